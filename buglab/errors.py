@@ -1,0 +1,17 @@
+"""The errors that BugLab raises."""
+
+
+class RequestError(ValueError):
+    """The caller asked for something unknown or impossible; the message names the choices."""
+
+
+class NotFoundError(RequestError):
+    """An id names no problem or episode."""
+
+
+class ProgramError(ValueError):
+    """A seed program or a mutator is not fit for use."""
+
+
+class SandboxError(RuntimeError):
+    """The sandbox itself failed, so there is no score to give."""
