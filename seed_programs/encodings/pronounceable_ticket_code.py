@@ -18,7 +18,6 @@ from hypothesis import strategies as st
 
 from buglab.spec import Spec
 
-
 TABLE = [c + v for c in "bdkmt" for v in "aio"]
 
 
