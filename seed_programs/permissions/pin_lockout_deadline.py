@@ -18,8 +18,8 @@ def locked_until(attempts: list[tuple[int, bool]]) -> int:
 
 
 # ---- spec ----
-from typing import Any
 from itertools import accumulate
+from typing import Any
 
 from hypothesis import strategies as st
 

@@ -17,8 +17,8 @@ def meeting_date(year: int, month: int, weekday: int, nth: int, blocked: list[in
 
 
 # ---- spec ----
-from typing import Any
 import datetime
+from typing import Any
 
 from hypothesis import strategies as st
 

@@ -30,8 +30,8 @@ def berth_pressure(bookings: list[tuple[int, int]], turnaround: int) -> tuple[in
 
 
 # ---- spec ----
-from typing import Any
 from itertools import combinations
+from typing import Any
 
 from hypothesis import strategies as st
 
