@@ -1,6 +1,3 @@
-from functools import cache
-
-
 def draft_margin(cards: list[int], toll: int) -> int:
     """Return the first player's total minus the second's when both play to maximise their lead.
 
@@ -9,17 +6,19 @@ def draft_margin(cards: list[int], toll: int) -> int:
     the opponent took two. Cards add their values, which may be negative. An empty row gives 0.
     It must handle rows of 120 cards quickly.
     """
+    solved: dict[tuple[int, bool], int] = {}
 
-    @cache
     def lead(front: int, may_double: bool) -> int:
         """Return the best lead for the player to move, with cards from index `front` left."""
         if front == len(cards):
             return 0
-        single = cards[front] - lead(front + 1, True)
-        if not may_double or front + 1 == len(cards):
-            return single
-        haul = cards[front] + cards[front + 1] - toll
-        return max(single, haul - lead(front + 2, False))
+        if (front, may_double) not in solved:
+            best = cards[front] - lead(front + 1, True)
+            if may_double and front + 1 < len(cards):
+                haul = cards[front] + cards[front + 1] - toll
+                best = max(best, haul - lead(front + 2, False))
+            solved[front, may_double] = best
+        return solved[front, may_double]
 
     return lead(0, True)
 
@@ -30,20 +29,18 @@ from hypothesis import strategies as st
 from buglab.spec import Spec
 
 
-def remember_whole_games(cards: list[int], toll: int) -> int:
-    @cache
-    def lead(turns: str) -> int:
-        """Return the best lead for the player to move, after `turns` of "1" or "2" cards."""
-        front = len(turns) + turns.count("2")
+def search_every_game(cards: list[int], toll: int) -> int:
+    def lead(front: int, may_double: bool) -> int:
+        """Return the best lead for the player to move, with cards from index `front` left."""
         if front == len(cards):
             return 0
-        single = cards[front] - lead(turns + "1")
-        if turns.endswith("2") or front + 1 == len(cards):
-            return single
-        haul = cards[front] + cards[front + 1] - toll
-        return max(single, haul - lead(turns + "2"))
+        best = cards[front] - lead(front + 1, True)
+        if may_double and front + 1 < len(cards):
+            haul = cards[front] + cards[front + 1] - toll
+            best = max(best, haul - lead(front + 2, False))
+        return best
 
-    return lead("")
+    return lead(0, True)
 
 
 def play_both_sides(cards: list[int], toll: int, sign: int = 1, last: int = 1) -> int:
@@ -68,7 +65,7 @@ SPEC = Spec(
     oracle=play_both_sides,
     properties=[within_the_stakes],
     large=[("[5] * 101, 1_000", 5), ("list(range(120)), 10_000", -60)],
-    naive={draft_margin: remember_whole_games},
+    naive={draft_margin: search_every_game},
     names={
         "draft_margin": ["best_margin", "first_player_edge"],
         "cards": ["row", "treasures"],
