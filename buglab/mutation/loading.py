@@ -1,0 +1,71 @@
+"""Load the mutators that a folder of Python files defines."""
+
+import hashlib
+import inspect
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from buglab.errors import ProgramError
+from buglab.mutation.mutator import Mutator
+from buglab.taxonomy import Category
+
+
+def load_mutators(folder: Path) -> list[Mutator[Any]]:
+    """One instance of each mutator in `folder/*.py`, sorted by name.
+
+    A class whose name starts with an underscore is a shared base, and is left out.
+    """
+    if not folder.is_dir():
+        raise ProgramError(f"{folder}: no such folder of mutators")
+    found: dict[str, tuple[Mutator[Any], Path]] = {}
+    for path in sorted(folder.glob("*.py")):
+        for mutator in _defined_in(path):
+            if mutator.name in found:
+                other = found[mutator.name][1]
+                raise ProgramError(f"{path}: the name {mutator.name} is already taken in {other}")
+            found[mutator.name] = mutator, path
+    return [found[name][0] for name in sorted(found)]
+
+
+def _defined_in(path: Path) -> list[Mutator[Any]]:
+    module = ModuleType(f"_mutators_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]}")
+    module.__file__ = str(path)
+    # Dataclasses look their module up by name.
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        classes = dict.fromkeys(filter(inspect.isclass, vars(module).values()))
+        mutators = [
+            cls()
+            for cls in classes
+            if issubclass(cls, Mutator)
+            and cls.__module__ == module.__name__
+            and not cls.__name__.startswith("_")
+        ]
+    except Exception as error:
+        raise ProgramError(f"{path}: {type(error).__name__}: {error}") from error
+    for mutator in mutators:
+        if lack := _lack(mutator):
+            raise ProgramError(f"{path}: {type(mutator).__name__} needs {lack}")
+    return mutators
+
+
+def _lack(mutator: Mutator[Any]) -> str | None:
+    examples = getattr(mutator, "examples", None)
+    if not isinstance(getattr(mutator, "category", None), Category):
+        return f"a `category`, one of {', '.join(f'Category.{c.name}' for c in Category)}"
+    if not (
+        isinstance(examples, dict)
+        and all(isinstance(after, list | tuple) for after in examples.values())
+        and any(examples.values())
+    ):
+        return "`examples`: a dict from code to the list of its mutants, with at least one mutant"
+    if type(mutator.weight) is not int or not 1 <= mutator.weight <= 5:
+        return "a `weight` from 1 to 5"
+    if not mutator.node_types:
+        return "a node type, as in `Mutator[cst.Call]`"
+    if not mutator.description:
+        return "a docstring that describes the mistake"
+    return None

@@ -1,0 +1,46 @@
+"""The base class of mutators."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, get_args, get_origin
+
+import libcst as cst
+
+from buglab.mutation.scope import Scope
+from buglab.taxonomy import Category
+
+N = TypeVar("N", bound=cst.CSTNode)
+
+Replacement: TypeAlias = cst.CSTNode | cst.RemovalSentinel | cst.FlattenSentinel[Any]
+
+
+class Mutator(ABC, Generic[N]):
+    """One kind of mistake, made at nodes of the type `N` (a class or a union of classes)."""
+
+    category: ClassVar[Category]
+    examples: ClassVar[Mapping[str, Sequence[str]]]
+    """Small programs, each with all of its mutants in order."""
+    weight: ClassVar[int] = 2
+    """How often people make this mistake, from 1 (seldom) to 5."""
+    node_types: ClassVar[tuple[type[cst.CSTNode], ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in vars(cls).get("__orig_bases__", ()):
+            if issubclass(get_origin(base) or base, Mutator) and get_args(base):
+                node = get_args(base)[0]
+                cls.node_types = tuple(t for t in get_args(node) or [node] if isinstance(t, type))
+
+    @property
+    def name(self) -> str:
+        word_start = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
+        return re.sub(word_start, "_", type(self).__name__).lower()
+
+    @property
+    def description(self) -> str:
+        return (type(self).__doc__ or "").strip().partition("\n")[0]
+
+    @abstractmethod
+    def variants(self, node: N, scope: Scope) -> Iterator[Replacement]:
+        """Yield what a person might have written in place of `node`."""

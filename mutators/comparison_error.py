@@ -1,0 +1,177 @@
+"""Mistakes in how values are compared and ranked."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+import libcst as cst
+
+from buglab.mutation import Mutator, Scope
+from buglab.mutation.nodes import callee, dotted, renamed, swapped, with_operator, without
+from buglab.taxonomy import Category
+
+
+class _OtherComparison(Mutator[cst.ComparisonTarget]):
+    category = Category.COMPARISON_ERROR
+    others: ClassVar[Mapping[type[cst.CSTNode], Sequence[type[cst.CSTNode]]]]
+
+    def variants(self, node: cst.ComparisonTarget, scope: Scope) -> Iterator[cst.CSTNode]:
+        for operator in self.others.get(type(node.operator), ()):
+            yield with_operator(node, operator)
+
+
+class WrongStrictness(_OtherComparison):
+    """A bound is included where it should be left out, or the reverse."""
+
+    weight = 5
+    examples = {"a < b": ["a <= b"], "a >= b": ["a > b"], "len(a) > 0": []}
+    others = {
+        cst.LessThan: [cst.LessThanEqual],
+        cst.LessThanEqual: [cst.LessThan],
+        cst.GreaterThan: [cst.GreaterThanEqual],
+        cst.GreaterThanEqual: [cst.GreaterThan],
+    }
+
+
+class ReversedComparison(_OtherComparison):
+    """A comparison points the wrong way."""
+
+    weight = 3
+    examples = {"a < b": ["a > b"], "0 <= a < b": []}
+    others = {
+        cst.LessThan: [cst.GreaterThan],
+        cst.LessThanEqual: [cst.GreaterThanEqual],
+        cst.GreaterThan: [cst.LessThan],
+        cst.GreaterThanEqual: [cst.LessThanEqual],
+    }
+
+    def variants(self, node: cst.ComparisonTarget, scope: Scope) -> Iterator[cst.CSTNode]:
+        if isinstance(scope.parent, cst.Comparison) and len(scope.parent.comparisons) == 1:
+            yield from super().variants(node, scope)
+
+
+class InvertedTest(_OtherComparison):
+    """A test of equality, identity or membership is the opposite of the right one."""
+
+    examples = {"a == b": ["a != b"], "a not in b": ["a in b"], "a is None": ["a is not None"]}
+    others = {
+        cst.Equal: [cst.NotEqual],
+        cst.NotEqual: [cst.Equal],
+        cst.In: [cst.NotIn],
+        cst.NotIn: [cst.In],
+        cst.Is: [cst.IsNot],
+        cst.IsNot: [cst.Is],
+    }
+
+
+class EqualityForBound(_OtherComparison):
+    """Only the bound itself is tested, not the values beyond it."""
+
+    examples = {"a >= b": ["a == b"], "a < b": ["a != b"], "0 <= a < b": []}
+    others = {
+        cst.LessThanEqual: [cst.Equal],
+        cst.GreaterThanEqual: [cst.Equal],
+        cst.LessThan: [cst.NotEqual],
+        cst.GreaterThan: [cst.NotEqual],
+    }
+
+    def variants(self, node: cst.ComparisonTarget, scope: Scope) -> Iterator[cst.CSTNode]:
+        if isinstance(scope.parent, cst.Comparison) and len(scope.parent.comparisons) == 1:
+            yield from super().variants(node, scope)
+
+
+class BoundForEquality(_OtherComparison):
+    """Numbers that must be equal, or must differ, are compared on one side only."""
+
+    examples = {"len(a) == n": ["len(a) >= n", "len(a) <= n"], "a == 'x'": []}
+    others = {
+        cst.Equal: [cst.GreaterThanEqual, cst.LessThanEqual],
+        cst.NotEqual: [cst.GreaterThan, cst.LessThan],
+    }
+
+    def variants(self, node: cst.ComparisonTarget, scope: Scope) -> Iterator[cst.CSTNode]:
+        assert isinstance(scope.parent, cst.Comparison)
+        if any(scope.type_of(side).is_number for side in (scope.parent.left, node.comparator)):
+            yield from super().variants(node, scope)
+
+
+class HalfOfRange(Mutator[cst.Comparison]):
+    """Only one end of a range is checked."""
+
+    category = Category.COMPARISON_ERROR
+    weight = 3
+    examples = {"0 <= a < b": ["0 <= a", "a < b"], "a < b": []}
+
+    def variants(self, node: cst.Comparison, scope: Scope) -> Iterator[cst.CSTNode]:
+        if len(node.comparisons) == 2:
+            lower, upper = node.comparisons
+            yield node.with_changes(comparisons=[lower])
+            yield node.with_changes(left=lower.comparator, comparisons=[upper])
+
+
+class WrongExtreme(Mutator[cst.Call]):
+    """The smallest is taken for the largest, or `any` for `all`."""
+
+    category = Category.COMPARISON_ERROR
+    weight = 3
+    examples = {"min(a, b)": ["max(a, b)"], "all(flags)": ["any(flags)"]}
+
+    def variants(self, node: cst.Call, scope: Scope) -> Iterator[cst.CSTNode]:
+        opposites = {"min": "max", "max": "min", "any": "all", "all": "any"}
+        if opposite := opposites.get(dotted(node.func)):
+            yield renamed(node, opposite)
+
+
+class WrongTieBreak(Mutator[cst.Lambda]):
+    """A sort key lacks one of its criteria, or has them in the wrong order."""
+
+    category = Category.COMPARISON_ERROR
+    weight = 3
+    examples = {
+        "sorted(a, key=lambda p: (p.x, p.y))": [
+            "sorted(a, key=lambda p: p.x)",
+            "sorted(a, key=lambda p: (p.y, p.x))",
+        ]
+    }
+
+    def variants(self, node: cst.Lambda, scope: Scope) -> Iterator[cst.CSTNode]:
+        key = node.body
+        if isinstance(key, cst.Tuple) and (count := len(key.elements)) > 1:
+            rest = without(key.elements, count - 1)
+            shorter = rest[0].value if count == 2 else key.with_changes(elements=rest)
+            yield node.with_changes(body=shorter)
+            for index in range(count - 1):
+                reordered = key.with_changes(elements=swapped(key.elements, index, index + 1))
+                yield node.with_changes(body=reordered)
+
+
+class WrongSortDirection(Mutator[cst.Call]):
+    """A sort runs the wrong way."""
+
+    category = Category.COMPARISON_ERROR
+    examples = {"sorted(a)": ["sorted(a, reverse=True)"], "a.sort(reverse=True)": ["a.sort()"]}
+
+    def variants(self, node: cst.Call, scope: Scope) -> Iterator[cst.CSTNode]:
+        if callee(node) not in {"sorted", "sort"}:
+            return
+        keywords = [dotted(argument.keyword) for argument in node.args]
+        if "reverse" in keywords:
+            yield node.with_changes(args=without(node.args, keywords.index("reverse")))
+        else:
+            tight = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
+            reverse = cst.Arg(cst.Name("True"), cst.Name("reverse"), tight)
+            yield node.with_changes(args=[*node.args, reverse])
+
+
+class IdentityForEquality(Mutator[cst.Comparison]):
+    """Equal values are expected to be the same object."""
+
+    category = Category.COMPARISON_ERROR
+    weight = 1
+    examples = {"a == b": ["a is b"], "a == 1": [], "len(a) == n": []}
+
+    def variants(self, node: cst.Comparison, scope: Scope) -> Iterator[cst.CSTNode]:
+        first, *others = node.comparisons
+        operator = {cst.Equal: cst.Is, cst.NotEqual: cst.IsNot}.get(type(first.operator))
+        sides = node.left, first.comparator
+        if operator and not others and all(scope.type_of(side).name != "int" for side in sides):
+            yield node.with_changes(comparisons=[with_operator(first, operator)])
