@@ -171,7 +171,11 @@ class IdentityForEquality(Mutator[cst.Comparison]):
 
     def variants(self, node: cst.Comparison, scope: Scope) -> Iterator[cst.CSTNode]:
         first, *others = node.comparisons
-        operator = {cst.Equal: cst.Is, cst.NotEqual: cst.IsNot}.get(type(first.operator))
+        operators: dict[type[cst.CSTNode], type[cst.CSTNode]] = {
+            cst.Equal: cst.Is,
+            cst.NotEqual: cst.IsNot,
+        }
+        operator = operators.get(type(first.operator))
         sides = node.left, first.comparator
         if operator and not others and all(scope.type_of(side).name != "int" for side in sides):
             yield node.with_changes(comparisons=[with_operator(first, operator)])

@@ -110,7 +110,7 @@ class _Subject:
     ) -> tuple[int, str] | None:
         try:
             edit = self._editor.edit(scope, variant)
-        except (cst.CSTValidationError, cst.CSTCodegenError):
+        except cst.CSTValidationError:
             return None
         if edit is None:
             return None

@@ -1,7 +1,7 @@
 """Read and build libcst nodes: the small steps that mutators are made of."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -165,3 +165,33 @@ def spliced(block: T, start: int, stop: int, *statements: cst.CSTNode) -> T:
     """A block with `statements` in place of `block.body[start:stop]`."""
     body = block.body  # type: ignore[attr-defined]
     return block.with_changes(body=[*body[:start], *statements, *body[stop:]])
+
+
+def replaced(root: T, changes: Mapping[Any, cst.CSTNode]) -> T:
+    """`root` with several nodes below it replaced; all else stays the same object."""
+    fields: dict[str, Any] = {}
+    for field, index, child in children(root):
+        new = changes.get(child) or replaced(child, changes)
+        if new is not child and index is None:
+            fields[field] = new
+        elif new is not child:
+            fields.setdefault(field, list(getattr(root, field)))[index] = new
+    return root.with_changes(**fields) if fields else root
+
+
+def without_import(module: cst.Module, name: str) -> Iterator[cst.Module]:
+    """`module` less the import that binds `name`, if it has one."""
+    for at, line in enumerate(module.body):
+        statement = lone(line)
+        if isinstance(statement, cst.Import | cst.ImportFrom) and isinstance(
+            statement.names, Sequence
+        ):
+            for index, alias in enumerate(statement.names):
+                if (alias.evaluated_alias or alias.evaluated_name) == name:
+                    rest = without(statement.names, index)
+                    lines = (
+                        [line.with_changes(body=[statement.with_changes(names=rest)])]
+                        if rest
+                        else []
+                    )
+                    yield spliced(module, at, at + 1, *lines)

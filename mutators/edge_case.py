@@ -1,0 +1,251 @@
+"""Cases that the code forgets: empty input, limits, missing keys and errors."""
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from buglab.mutation import Mutator, Scope
+from buglab.mutation.mutator import Replacement
+from buglab.mutation.nodes import (
+    call,
+    callee,
+    dotted,
+    integer,
+    is_guard,
+    negated,
+    number,
+    renamed,
+    without,
+)
+from buglab.taxonomy import Category
+
+
+class MissingGuard(Mutator[cst.If]):
+    """A special case is not dealt with before the main work."""
+
+    category = Category.EDGE_CASE
+    weight = 5
+    examples = {
+        "def f(a):\n    # Nothing to pick.\n    if not a:\n        return 0\n\n    return a[0]": [
+            "def f(a):\n    return a[0]"
+        ]
+    }
+
+    def variants(self, node: cst.If, scope: Scope) -> Iterator[Replacement]:
+        if is_guard(node) and not scope.is_base_case:
+            yield cst.RemoveFromParent()
+
+
+class MissingBranch(Mutator[cst.If | cst.Else]):
+    """One of several cases is not handled."""
+
+    category = Category.EDGE_CASE
+    weight = 4
+    examples = {
+        "if a:\n    f()\nelse:\n    g()": ["if a:\n    f()"],
+        "f()\nif a:\n    g()": ["f()"],
+    }
+
+    def variants(self, node: cst.If | cst.Else, scope: Scope) -> Iterator[Replacement]:
+        if isinstance(node, cst.Else) or not (node.orelse or is_guard(node)):
+            yield cst.RemoveFromParent()
+        elif isinstance(node.orelse, cst.If) or (node.orelse and scope.field == "orelse"):
+            yield node.orelse.with_changes(leading_lines=node.leading_lines)
+
+
+class MissingCheck(Mutator[cst.If | cst.IfExp]):
+    """What should happen only under a condition happens always."""
+
+    category = Category.EDGE_CASE
+    weight = 4
+    examples = {"if a:\n    f()": ["f()"], "a / n if n else 0": ["a / n"]}
+
+    def variants(self, node: cst.If | cst.IfExp, scope: Scope) -> Iterator[Replacement]:
+        if isinstance(node, cst.IfExp):
+            for side in node.body, node.orelse:
+                if (
+                    not isinstance(side, cst.BaseNumber | cst.SimpleString)
+                    and dotted(side) != "None"
+                ):
+                    yield side
+        elif scope.field == "orelse":
+            if not node.orelse:
+                yield cst.Else(node.body, leading_lines=node.leading_lines)
+        elif not node.orelse and not is_guard(node) and isinstance(node.body, cst.IndentedBlock):
+            yield cst.FlattenSentinel(node.body.body)
+
+
+class MissingCondition(Mutator[cst.BooleanOperation]):
+    """One part of a compound condition is missing."""
+
+    category = Category.EDGE_CASE
+    weight = 5
+    examples = {"a and a[0]": ["a", "a[0]"], "n or 1": ["n"]}
+
+    def variants(self, node: cst.BooleanOperation, scope: Scope) -> Iterator[cst.CSTNode]:
+        literals = cst.BaseNumber | cst.SimpleString | cst.List | cst.Dict
+        yield from (side for side in (node.left, node.right) if not isinstance(side, literals))
+
+
+class MissingFilter(Mutator[cst.ListComp | cst.SetComp | cst.DictComp | cst.GeneratorExp]):
+    """A comprehension keeps items that it should skip."""
+
+    category = Category.EDGE_CASE
+    weight = 4
+    examples = {"[f(x) for x in a if x]": ["[f(x) for x in a]"], "[x for x in a if x]": ["list(a)"]}
+
+    def variants(
+        self, node: cst.ListComp | cst.SetComp | cst.DictComp | cst.GeneratorExp, scope: Scope
+    ) -> Iterator[cst.CSTNode]:
+        for clause in self.loosened(node.for_in):
+            item = "" if isinstance(node, cst.DictComp) else dotted(node.elt)
+            if clause.ifs or clause.inner_for_in or not item or item != dotted(clause.target):
+                yield node.with_changes(for_in=clause)
+            # Nobody writes `[x for x in a]`.
+            elif isinstance(node, cst.GeneratorExp):
+                yield clause.iter
+            else:
+                yield call("list" if isinstance(node, cst.ListComp) else "set", clause.iter)
+
+    def loosened(self, clause: cst.CompFor) -> Iterator[cst.CompFor]:
+        for index in range(len(clause.ifs)):
+            yield clause.with_changes(ifs=without(clause.ifs, index))
+        for inner in self.loosened(clause.inner_for_in) if clause.inner_for_in else ():
+            yield clause.with_changes(inner_for_in=inner)
+
+
+class MissingClamp(Mutator[cst.Call]):
+    """A value is not held within its limit."""
+
+    category = Category.EDGE_CASE
+    weight = 3
+    examples = {"max(0, a - b)": ["a - b"], "min(a, b)": ["a", "b"], "max(a, key=len)": []}
+
+    def variants(self, node: cst.Call, scope: Scope) -> Iterator[cst.CSTNode]:
+        plain = [a.value for a in node.args if not a.keyword and not a.star]
+        if dotted(node.func) in {"min", "max"} and len(node.args) == len(plain) == 2:
+            yield from (v for v in plain if integer(v) is None and not isinstance(v, cst.Float))
+
+
+class MissingDefault(Mutator[cst.Call]):
+    """A key is expected to be there, though it may not be."""
+
+    category = Category.EDGE_CASE
+    weight = 3
+    examples = {"d.get(k, 0)": ["d[k]", "d.get(k)"], "d.setdefault(k, [])": ["d[k]"]}
+
+    def variants(self, node: cst.Call, scope: Scope) -> Iterator[cst.CSTNode]:
+        if scope.program.definition(node) or not isinstance(node.func, cst.Attribute):
+            return
+        if callee(node) in {"get", "setdefault"} and node.args:
+            yield cst.Subscript(
+                node.func.value, [cst.SubscriptElement(cst.Index(node.args[0].value))]
+            )
+        if callee(node) == "get" and len(node.args) == 2:
+            yield node.with_changes(args=without(node.args, 1))
+
+
+class TruthinessForNone(Mutator[cst.Comparison]):
+    """Zero or an empty value is mistaken for `None`."""
+
+    category = Category.EDGE_CASE
+    weight = 3
+    examples = {"a if a is not None else b": ["a if a else b"], "a is None": ["not a"]}
+
+    def variants(self, node: cst.Comparison, scope: Scope) -> Iterator[cst.CSTNode]:
+        test, *others = node.comparisons
+        if not others and dotted(test.comparator) == "None":
+            if isinstance(test.operator, cst.Is):
+                yield negated(node.left)
+            elif scope.is_condition:
+                yield node.left
+
+
+class ZeroForExtreme(Mutator[cst.Assign | cst.AnnAssign]):
+    """A running best starts at zero, which real values may never beat."""
+
+    category = Category.EDGE_CASE
+    examples = {
+        "best = a[0]\nfor x in a:\n    best = max(best, x)": [
+            "best = 0\nfor x in a:\n    best = max(best, x)"
+        ],
+        "best = float('-inf')": ["best = 0"],
+        "first = a[0]": [],
+    }
+
+    def variants(self, node: cst.Assign | cst.AnnAssign, scope: Scope) -> Iterator[cst.CSTNode]:
+        value = node.value.expression if isinstance(node.value, cst.UnaryOperation) else node.value
+        match value:
+            case cst.Call(func=cst.Name(value="float"), args=[cst.Arg(value=cst.SimpleString())]):
+                yield node.with_changes(value=number(0))
+            case cst.Attribute(attr=cst.Name(value="inf")):
+                yield node.with_changes(value=number(0))
+            case cst.Subscript(slice=[cst.SubscriptElement(slice=cst.Index(value=index))]):
+                kind = scope.type_of(value)
+                if (
+                    integer(index) == 0
+                    and (kind.is_number or not kind.name)
+                    and self.precedes_loop(scope)
+                ):
+                    yield node.with_changes(value=number(0))
+
+    @staticmethod
+    def precedes_loop(scope: Scope) -> bool:
+        line = scope.outer
+        if line is None or not isinstance(line.parent, cst.IndentedBlock | cst.Module):
+            return False
+        return any(isinstance(s, cst.For | cst.While) for s in line.parent.body[line.index :])
+
+
+class WrongException(Mutator[cst.Raise | cst.ExceptHandler]):
+    """The wrong type of exception is raised or caught."""
+
+    category = Category.EDGE_CASE
+    examples = {"raise KeyError(k)": ["raise ValueError(k)", "raise IndexError(k)"]}
+    others = {
+        "ValueError": ["TypeError", "KeyError"],
+        "KeyError": ["ValueError", "IndexError"],
+        "IndexError": ["ValueError", "KeyError"],
+        "TypeError": ["ValueError"],
+        "LookupError": ["ValueError"],
+        "RuntimeError": ["ValueError"],
+        "OverflowError": ["ValueError"],
+        "ZeroDivisionError": ["ValueError"],
+    }
+
+    def variants(self, node: cst.Raise | cst.ExceptHandler, scope: Scope) -> Iterator[cst.CSTNode]:
+        field = "exc" if isinstance(node, cst.Raise) else "type"
+        old = getattr(node, field)
+        for name in self.others.get(callee(old) or dotted(old), ()):
+            new = renamed(old, name) if isinstance(old, cst.Call) else cst.Name(name)
+            yield node.with_changes(**{field: new})
+
+
+class MissingItem(Mutator[cst.Tuple | cst.List | cst.Set | cst.SimpleString]):
+    """A list of cases lacks one."""
+
+    category = Category.EDGE_CASE
+    weight = 3
+    examples = {
+        "a in (1, 2, 3)": ["a in (2, 3)", "a in (1, 2)"],
+        "c in 'aeiou'": ["c in 'eiou'", "c in 'aeio'"],
+        "p = 1, 2, 3": [],
+    }
+
+    def variants(
+        self, node: cst.Tuple | cst.List | cst.Set | cst.SimpleString, scope: Scope
+    ) -> Iterator[cst.CSTNode]:
+        parent = scope.parent
+        searched = isinstance(parent, cst.ComparisonTarget) and isinstance(
+            parent.operator, cst.In | cst.NotIn
+        )
+        if isinstance(node, cst.SimpleString):
+            letters = node.raw_value
+            if searched and len(letters) > 2 and "\\" not in letters:
+                for rest in letters[1:], letters[:-1]:
+                    yield node.with_changes(value=f"{node.prefix}{node.quote}{rest}{node.quote}")
+        elif len(node.elements) > 2 and (
+            searched or scope.field == "iter" or isinstance(node, cst.Set)
+        ):
+            for index in 0, len(node.elements) - 1:
+                yield node.with_changes(elements=without(node.elements, index))

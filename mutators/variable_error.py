@@ -1,0 +1,343 @@
+"""The wrong name, and state that is shared, overwritten or kept too long."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+import libcst as cst
+
+from buglab.mutation import Mutator, Scope
+from buglab.mutation.inference import Type
+from buglab.mutation.mutator import Replacement
+from buglab.mutation.nodes import callee, dotted, integer, lone, spliced, swapped
+from buglab.taxonomy import Category
+
+
+def confusable(name: str, known: Mapping[str, Type]) -> list[str]:
+    """The three likeliest names to be mixed up with `name`: alike in type, words and age."""
+    if name not in known or name in {"self", "cls"}:
+        return []
+    kind, order = known[name], list(known)
+
+    def distance(other: str) -> tuple[bool, int]:
+        related = set(name.split("_")) & set(other.split("_")) or len(name) == len(other) == 1
+        return not related, abs(order.index(name) - order.index(other))
+
+    others = [
+        other
+        for other, its in known.items()
+        if other not in {name, "self", "cls", "_"}
+        and its.name == kind.name
+        and its.fits(kind)
+        and other.isupper() == name.isupper()
+    ]
+    return sorted(others, key=distance)[:3]
+
+
+def initialised(statement: cst.CSTNode) -> str:
+    """The name that a statement sets to zero, a flag or an empty container, if it does."""
+    match lone(statement):
+        case cst.Assign(targets=[cst.AssignTarget(target=target)], value=value):
+            pass
+        case cst.AnnAssign(target=target, value=cst.BaseExpression() as value):
+            pass
+        case _:
+            return ""
+    match value:
+        case cst.List(elements=[]) | cst.Dict(elements=[]) | cst.Call(func=cst.Name(), args=[]):
+            return dotted(target)
+        case cst.BaseNumber() | cst.SimpleString() | cst.Name(value="True" | "False" | "None"):
+            return dotted(target)
+    return ""
+
+
+class WrongVariable(Mutator[cst.Name]):
+    """Another variable of the same type is read in place of the right one."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 5
+    examples = {
+        "def f(a: int, b: int, s: str):\n    return g(a, s) + a * b": [
+            "def f(a: int, b: int, s: str):\n    return g(b, s) + a * b",
+            "def f(a: int, b: int, s: str):\n    return g(a, s) + b * b",
+        ]
+    }
+
+    def variants(self, node: cst.Name, scope: Scope) -> Iterator[cst.CSTNode]:
+        if not scope.is_target and scope.field != "func":
+            yield from (node.with_changes(value=n) for n in confusable(node.value, scope.names))
+
+
+class WrongTarget(Mutator[cst.Name]):
+    """A result is stored in the wrong variable."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 3
+    examples = {
+        "def f(low, high):\n    low = g(low, high)": ["def f(low, high):\n    high = g(low, high)"]
+    }
+
+    def variants(self, node: cst.Name, scope: Scope) -> Iterator[cst.CSTNode]:
+        if scope.is_target and isinstance(scope.parent, cst.AssignTarget | cst.AugAssign):
+            yield from (node.with_changes(value=n) for n in confusable(node.value, scope.names))
+
+
+class WrongAttribute(Mutator[cst.Attribute]):
+    """Another attribute of the same object is used in place of the right one."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 4
+    examples = {
+        "class P:\n    x: int\n    y: int\nf(p.x, p.x + p.y)": [
+            "class P:\n    x: int\n    y: int\nf(p.y, p.x + p.y)"
+        ],
+        "day.month": ["day.year", "day.day"],
+    }
+
+    def variants(self, node: cst.Attribute, scope: Scope) -> Iterator[cst.CSTNode]:
+        if scope.field == "func" or (
+            scope.is_target and scope.function and scope.function.name.value == "__init__"
+        ):
+            return
+        standard = ["year month day", "hour minute second", "days seconds", "numerator denominator"]
+        groups = [dict.fromkeys(group.split(), Type("int")) for group in standard]
+        for attributes in [*scope.program.classes.values(), *groups]:
+            if node.attr.value in attributes:
+                for name in confusable(node.attr.value, attributes):
+                    yield node.with_changes(attr=cst.Name(name))
+                return
+
+
+class WrongKey(Mutator[cst.SimpleString]):
+    """Another key or label of the program is used in place of the right one."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 3
+    examples = {"f(d['in'], e['out'])": ["f(d['out'], e['out'])", "f(d['in'], e['in'])"]}
+
+    def variants(self, node: cst.SimpleString, scope: Scope) -> Iterator[cst.CSTNode]:
+        if not isinstance(scope.parent, cst.Index | cst.Return | cst.IfExp) or not node.raw_value:
+            return
+        peers = {
+            other.value: None
+            for other, place in scope.program.scopes.items()
+            if type(other) is cst.SimpleString
+            and other.raw_value
+            and type(place.parent) is type(scope.parent)
+            and place.function is scope.function
+        }
+        for value in confusable(node.value, dict.fromkeys(peers, Type("str"))):
+            yield node.with_changes(value=value)
+
+
+class SwappedItems(Mutator[cst.Tuple]):
+    """The parts of a tuple are unpacked, or packed, in the wrong order."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 3
+    examples = {"q, r = divmod(a, b)": ["r, q = divmod(a, b)"], "a in (1, 2)": []}
+
+    def variants(self, node: cst.Tuple, scope: Scope) -> Iterator[cst.CSTNode]:
+        if isinstance(scope.parent, cst.ComparisonTarget | cst.Lambda | cst.ExceptHandler):
+            return
+        values = [element.value for element in node.elements]
+        if len(values) <= 4 and all(isinstance(e, cst.Element) for e in node.elements):
+            for (i, first), (j, second) in combinations(enumerate(values), 2):
+                if scope.type_of(first).fits(scope.type_of(second)):
+                    yield node.with_changes(elements=swapped(node.elements, i, j))
+
+
+class SequentialAssignment(Mutator[cst.SimpleStatementLine]):
+    """Variables that must change at once change in turn, so one reads the other's new value."""
+
+    category = Category.VARIABLE_ERROR
+    examples = {"a = b = 1\na, b = b, a + b": ["a = b = 1\na = b\nb = a + b"], "a, b = 0, 1": []}
+
+    def variants(self, node: cst.SimpleStatementLine, scope: Scope) -> Iterator[Replacement]:
+        match lone(node):
+            case cst.Assign(
+                targets=[cst.AssignTarget(target=cst.Tuple() as left) as whole],
+                value=cst.Tuple() as right,
+            ):
+                if len(left.elements) != 2 or len(right.elements) != 2:
+                    return
+                mentions = scope.program.mentions
+                if mentions(left.elements[0]) & mentions(right.elements[1]):
+                    first, second = (
+                        cst.Assign([whole.with_changes(target=target.value)], value.value)
+                        for target, value in zip(left.elements, right.elements, strict=True)
+                    )
+                    lines = node.with_changes(body=[first]), cst.SimpleStatementLine([second])
+                    yield cst.FlattenSentinel(lines)
+
+
+class OverwrittenTotal(Mutator[cst.AugAssign | cst.Assign]):
+    """`=` stands for `+=`, or the reverse."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 4
+    examples = {
+        "d[k] += n": ["d[k] = n"],
+        "def f(n: int):\n    while n:\n        n = g()": [
+            "def f(n: int):\n    while n:\n        n += g()"
+        ],
+    }
+
+    def variants(self, node: cst.AugAssign | cst.Assign, scope: Scope) -> Iterator[cst.CSTNode]:
+        if isinstance(node, cst.AugAssign):
+            if isinstance(node.operator, cst.AddAssign | cst.MultiplyAssign | cst.BitOrAssign):
+                yield cst.Assign([cst.AssignTarget(node.target)], node.value)
+        elif scope.loop and len(node.targets) == 1:
+            target = node.targets[0].target
+            if scope.type_of(target).is_number and dotted(target) not in scope.program.mentions(
+                node.value
+            ):
+                yield cst.AugAssign(target, cst.AddAssign(), node.value)
+
+
+class CountForSum(Mutator[cst.AugAssign]):
+    """A total grows by one instead of by the amount."""
+
+    category = Category.VARIABLE_ERROR
+    examples = {"total += size": ["total += 1"], "text += 'a'": []}
+
+    def variants(self, node: cst.AugAssign, scope: Scope) -> Iterator[cst.CSTNode]:
+        kinds = {scope.type_of(side).name for side in (node.target, node.value)}
+        if isinstance(node.operator, cst.AddAssign | cst.SubtractAssign) and kinds <= {"int", ""}:
+            yield from (
+                [node.with_changes(value=cst.Integer("1"))] if integer(node.value) is None else []
+            )
+
+
+class StateNotReset(Mutator[cst.IndentedBlock]):
+    """A variable keeps its value from the previous round of a loop."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 4
+    examples = {
+        "if a:\n    while b:\n        row = []\n        f(row)": [
+            "if a:\n    row = []\n    while b:\n        f(row)"
+        ]
+    }
+
+    def variants(self, node: cst.IndentedBlock, scope: Scope) -> Iterator[cst.CSTNode]:
+        for index, statement in enumerate(node.body):
+            if (name := initialised(statement)) and scope.loop and name in scope.names:
+                yield spliced(node, index, index + 1)
+            if isinstance(statement, cst.For | cst.While) and isinstance(
+                statement.body, cst.IndentedBlock
+            ):
+                for at, inner in enumerate(statement.body.body):
+                    if (name := initialised(inner)) and name not in scope.at(statement).names:
+                        loop = statement.with_changes(body=spliced(statement.body, at, at + 1))
+                        yield spliced(node, index, index + 1, inner, loop)
+
+
+class ResetInLoop(Mutator[cst.IndentedBlock]):
+    """A variable that should last through a loop starts afresh in each round."""
+
+    category = Category.VARIABLE_ERROR
+    examples = {
+        "if a:\n    seen = set()\n    while b:\n        f(seen)": [
+            "if a:\n    while b:\n        seen = set()\n        f(seen)"
+        ]
+    }
+
+    def variants(self, node: cst.IndentedBlock, scope: Scope) -> Iterator[cst.CSTNode]:
+        for index, loop in enumerate(node.body):
+            if isinstance(loop, cst.For | cst.While) and isinstance(loop.body, cst.IndentedBlock):
+                for at in range(max(0, index - 3), index):
+                    line = node.body[at]
+                    if (name := initialised(line)) and name in scope.program.mentions(loop.body):
+                        body = spliced(loop.body, 0, 0, line.with_changes(leading_lines=[]))
+                        between = node.body[at + 1 : index]
+                        yield spliced(node, at, index + 1, *between, loop.with_changes(body=body))
+
+
+class AliasForCopy(Mutator[cst.Call | cst.Subscript | cst.ListComp]):
+    """Two names share one container where each needs its own."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 3
+    examples = {
+        "b = a.copy()": ["b = a"],
+        "f(a[:])": ["f(a)"],
+        "[[0] * w for _ in range(h)]": ["[[0] * w] * h"],
+    }
+
+    def variants(self, node: cst.BaseExpression, scope: Scope) -> Iterator[cst.CSTNode]:
+        match node:
+            case cst.Call(func=cst.Attribute(value=owner, attr=cst.Name(value="copy")), args=[]):
+                yield owner
+            case cst.Call(args=[cst.Arg(value=inner)]) if dotted(inner):
+                if callee(node) in {"copy", "deepcopy", scope.type_of(inner).name} - {"int", "str"}:
+                    yield inner
+            case cst.Subscript(slice=[cst.SubscriptElement(slice=cst.Slice(None, None, None))]):
+                yield from [] if scope.is_target else [node.value]
+            case cst.ListComp(
+                for_in=cst.CompFor(
+                    target=cst.Name(value="_"),
+                    iter=cst.Call(args=[size]) as source,
+                    ifs=[],
+                    inner_for_in=None,
+                )
+            ):
+                if callee(source) == "range":
+                    yield cst.BinaryOperation(
+                        cst.List([cst.Element(node.elt)]), cst.Multiply(), size.value
+                    )
+
+
+class SharedInitialValue(Mutator[cst.IndentedBlock]):
+    """Two containers are created in one chained assignment, and so are the same one."""
+
+    category = Category.VARIABLE_ERROR
+    weight = 1
+    examples = {
+        "if c:\n    a = []\n    b = []": ["if c:\n    a = b = []"],
+        "if c:\n    a = 0\n    b = 0": [],
+    }
+
+    def variants(self, node: cst.IndentedBlock, scope: Scope) -> Iterator[cst.CSTNode]:
+        for index, (line, following) in enumerate(zip(node.body, node.body[1:], strict=False)):
+            first, second = lone(line), lone(following)
+            if isinstance(first, cst.Assign) and isinstance(second, cst.Assign):
+                mutable = scope.type_of(first.value).name in {"list", "dict", "set"}
+                if mutable and first.value.deep_equals(second.value):
+                    chained = first.with_changes(targets=[*first.targets, *second.targets])
+                    yield spliced(node, index, index + 2, line.with_changes(body=[chained]))
+
+
+class MutableDefault(Mutator[cst.FunctionDef]):
+    """A container is a parameter's default, and so lives on from call to call."""
+
+    category = Category.VARIABLE_ERROR
+    examples = {
+        "def f(a=None):\n    if a is None:\n        a = []\n    return g(a)": [
+            "def f(a=[]):\n    return g(a)"
+        ],
+        "def f(x):\n    a = []\n    return g(x, a)": ["def f(x, a=[]):\n    return g(x, a)"],
+    }
+
+    def variants(self, node: cst.FunctionDef, scope: Scope) -> Iterator[cst.CSTNode]:
+        parameters = {parameter.name.value: parameter for parameter in node.params.params}
+        for index, statement in enumerate(node.body.body):
+            guarded = isinstance(statement, cst.If) and not statement.orelse
+            setting = statement.body if isinstance(statement, cst.If) and guarded else statement
+            name, assignment = initialised(setting), lone(setting)
+            if not name.isidentifier() or not isinstance(assignment, cst.Assign | cst.AnnAssign):
+                continue
+            if not isinstance(value := assignment.value, cst.List | cst.Dict | cst.Call):
+                continue
+            if guarded and name in parameters and dotted(parameters[name].default) == "None":
+                new = parameters[name].with_changes(default=value)
+            elif not guarded and name not in parameters:
+                new = cst.Param(
+                    cst.Name(name), getattr(assignment, "annotation", None), default=value
+                )
+                if not new.annotation:
+                    tight = cst.SimpleWhitespace("")
+                    new = new.with_changes(equal=cst.AssignEqual(tight, tight))
+            else:
+                continue
+            params = node.params.with_changes(params=list((parameters | {name: new}).values()))
+            yield node.with_changes(params=params, body=spliced(node.body, index, index + 1))
