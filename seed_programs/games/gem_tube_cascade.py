@@ -2,7 +2,7 @@ from itertools import groupby
 
 
 def find_runs(tube: str) -> list[tuple[str, int]]:
-    """Return (gem, length) for each longest run of equal neighbours in `tube`, left to right."""
+    """Return (gem, length) for each whole run of equal gems in `tube`, left to right."""
     return [(gem, len(list(run))) for gem, run in groupby(tube)]
 
 

@@ -1,7 +1,7 @@
 def trick_taker(cards: list[tuple[str, int]], trump: str, leader: int) -> int:
     """Return the seat that takes a trick of (suit, rank) `cards`, given in playing order.
 
-    Each seat plays one card, starting at seat `leader` and wrapping round to seat 0. Rank 0 is
+    Each seat plays one card, starting at seat `leader` and counting up, cyclically. Rank 0 is
     a jester, which has no suit and loses to every other card; the first non-jester sets the led
     suit. The highest trump wins, else the highest of the led suit. Ties go to the earlier card.
     """
@@ -27,7 +27,8 @@ def narrow_the_field(cards: list[tuple[str, int]], trump: str, leader: int) -> i
         field = [i for i in field if cards[i][0] == wanted] or field
     field = [i for i in field if all(cards[i][1] >= cards[j][1] for j in field)]
     seats = [*range(leader, len(cards)), *range(leader)]
-    return seats[min(field or range(len(cards)))]
+    field = field or list(range(len(cards)))
+    return seats[min(field)]
 
 
 def is_a_seat(seat: int, cards: Any, trump: str, leader: int) -> bool:
@@ -36,7 +37,7 @@ def is_a_seat(seat: int, cards: Any, trump: str, leader: int) -> bool:
 
 SPEC = Spec(
     title="Trick with jesters",
-    description="A trick-taking game uses two packs, so equal cards can meet. A trick is never empty.",
+    description="A card game uses several packs, so equal cards can meet. No trick is empty.",
     entry=trick_taker,
     inputs=st.tuples(
         st.lists(st.tuples(st.sampled_from("CHS"), st.integers(0, 4)), min_size=3, max_size=6),
@@ -73,9 +74,10 @@ SPEC = Spec(
         ),
         Variant(
             replace={
-                "wrapping round to seat 0": "counting down, cyclically",
+                "counting up": "counting down",
                 "leader + position": "leader - position",
-                "[*range(leader, len(cards)), *range(leader)]": "[*range(leader, -1, -1), *range(len(cards) - 1, leader, -1)]",
+                "*range(leader, len(cards))": "*range(leader, -1, -1)",
+                "*range(leader)]": "*range(len(cards) - 1, leader, -1)]",
             },
             examples=[
                 (([("H", 2), ("S", 4), ("H", 3)], "C", 2), 0),

@@ -103,7 +103,7 @@ challenges = st.builds(
 
 SPEC = Spec(
     title="Squash challenge ladder",
-    description="Club members climb a ladder by beating those above, and slip for repeated failures.",
+    description="Club members climb a ladder by beating those above, and slip if they fail.",
     entry=run_ladder,
     inputs=st.tuples(
         st.sampled_from(["ABCD", "ABCDE", "BACD", "AEBCD"]).map(list),

@@ -20,7 +20,7 @@ class Desktop:
         self.stack: list[Window] = []
 
     def clamp(self, edge: int, side: int) -> int:
-        """Return the left or top edge nearest to `edge` that keeps a window wholly on screen."""
+        """Return the left or top edge nearest to `edge` that keeps the window on screen."""
         return max(0, min(edge, self.screen - side))
 
     def show(self, label: str, x: int, y: int, side: int) -> str:

@@ -2,7 +2,7 @@ class AlarmPanel:
     """Watches a freezer. The alarm starts off, and nothing is muted."""
 
     def __init__(self, limit: int, patience: int) -> None:
-        """Treat readings above `limit` as warm, and trip after `patience` (positive) of them."""
+        """Treat readings above `limit` as warm, and trip after `patience` (1 or more)."""
         self.limit = limit
         self.patience = patience
         self.warm_run = 0

@@ -3,7 +3,7 @@ from collections import Counter
 
 
 def nearest_pulse(pulses: list[int], stamp: int) -> int:
-    """Return the time in sorted, non-empty `pulses` closest to `stamp`, the earlier on a tie."""
+    """Return the time nearest `stamp` in sorted, non-empty `pulses`; the earlier if tied."""
     after = bisect.bisect_left(pulses, stamp)
     neighbours = pulses[max(after - 1, 0) : after + 1]
     return min(neighbours, key=lambda pulse: abs(pulse - stamp))
