@@ -82,9 +82,9 @@ class EqualityForBound(_OtherComparison):
 class BoundForEquality(_OtherComparison):
     """Numbers that must be equal, or must differ, are compared on one side only."""
 
-    examples = {"len(a) == n": ["len(a) >= n", "len(a) <= n"], "a == 'x'": []}
+    examples = {"len(a) == n": ["len(a) >= n", "len(a) <= n", "len(a) > n"], "a == 'x'": []}
     others = {
-        cst.Equal: [cst.GreaterThanEqual, cst.LessThanEqual],
+        cst.Equal: [cst.GreaterThanEqual, cst.LessThanEqual, cst.GreaterThan],
         cst.NotEqual: [cst.GreaterThan, cst.LessThan],
     }
 
@@ -106,6 +106,33 @@ class HalfOfRange(Mutator[cst.Comparison]):
             lower, upper = node.comparisons
             yield node.with_changes(comparisons=[lower])
             yield node.with_changes(left=lower.comparator, comparisons=[upper])
+
+
+class RawComparison(Mutator[cst.Comparison]):
+    """Two values are compared as they are, without being brought to one form first."""
+
+    category = Category.COMPARISON_ERROR
+    examples = {
+        "a.lower() == b.lower()": ["a == b"],
+        "abs(a) < abs(b)": ["a < b"],
+        "f(a) == g(b)": [],
+    }
+
+    def variants(self, node: cst.Comparison, scope: Scope) -> Iterator[cst.CSTNode]:
+        target, *others = node.comparisons
+        if others or callee(node.left) != callee(target.comparator):
+            return
+        if (left := self.raw(node.left)) and (right := self.raw(target.comparator)):
+            yield node.with_changes(left=left, comparisons=[target.with_changes(comparator=right)])
+
+    @staticmethod
+    def raw(side: cst.BaseExpression) -> cst.BaseExpression | None:
+        match side:
+            case cst.Call(func=cst.Attribute(value=inner), args=[]):
+                return inner
+            case cst.Call(args=[cst.Arg(value=inner)]) if not isinstance(inner, cst.GeneratorExp):
+                return inner
+        return None
 
 
 class WrongExtreme(Mutator[cst.Call]):
@@ -148,7 +175,11 @@ class WrongSortDirection(Mutator[cst.Call]):
     """A sort runs the wrong way."""
 
     category = Category.COMPARISON_ERROR
-    examples = {"sorted(a)": ["sorted(a, reverse=True)"], "a.sort(reverse=True)": ["a.sort()"]}
+    examples = {
+        "sorted(a)": ["sorted(a, reverse=True)"],
+        "sorted((-x for x in a), reverse=True)": ["sorted(-x for x in a)"],
+        "sorted(-x for x in a)": ["sorted((-x for x in a), reverse=True)"],
+    }
 
     def variants(self, node: cst.Call, scope: Scope) -> Iterator[cst.CSTNode]:
         if callee(node) not in {"sorted", "sort"}:

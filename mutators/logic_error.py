@@ -16,12 +16,15 @@ from buglab.mutation.nodes import (
     is_exit,
     is_guard,
     lone,
+    mentions,
     negated,
     number,
     offset,
     renamed,
+    replaced,
     spliced,
     swapped,
+    walk,
     with_operator,
     without,
 )
@@ -110,6 +113,7 @@ LIBRARY = lookalikes(
     "mean median",
     "takewhile dropwhile",
 )
+OPPOSITE_FLAGS = {"True": "False", "False": "True"}
 WRAPPERS = {"abs", "sorted", "reversed", "set", "round", "ceil", "floor", "sqrt", "isqrt", "escape"}
 CLEANERS = {"strip", "lstrip", "rstrip", "lower", "upper", "casefold", "title", "capitalize"}
 CLEANERS |= {"replace", "removeprefix", "removesuffix", "zfill", "ljust", "rjust", "quantize"}
@@ -140,10 +144,21 @@ class WrongConnective(Mutator[cst.BooleanOperation]):
 
     category = Category.LOGIC_ERROR
     weight = 3
-    examples = {"a and b": ["a or b"], "(a or b) and c": ["a or b or c", "a and b and c"]}
+    examples = {
+        "a and b and c": ["a or b or c"],
+        "(a or b) and c": ["a or b or c", "a and b and c"],
+    }
 
     def variants(self, node: cst.BooleanOperation, scope: Scope) -> Iterator[cst.CSTNode]:
-        yield with_operator(node, cst.Or if isinstance(node.operator, cst.And) else cst.And)
+        if type(getattr(scope.parent, "operator", None)) is not type(node.operator):
+            yield self.flipped(node)
+
+    def flipped(self, node: cst.BooleanOperation) -> cst.BooleanOperation:
+        left = node.left
+        if isinstance(left, cst.BooleanOperation) and type(left.operator) is type(node.operator):
+            left = self.flipped(left)
+        opposite = cst.Or if isinstance(node.operator, cst.And) else cst.And
+        return with_operator(node.with_changes(left=left), opposite)
 
 
 class WrongNegation(Mutator[cst.UnaryOperation | cst.Name | cst.Call | cst.Attribute]):
@@ -164,11 +179,33 @@ class WrongFlag(Mutator[cst.Name]):
     """`True` stands for `False`, or the reverse."""
 
     category = Category.LOGIC_ERROR
-    examples = {"found = False": ["found = True"], "while True:\n    step()": []}
+    examples = {"found = False": ["found = True"], "a.sort(reverse=True)": []}
 
     def variants(self, node: cst.Name, scope: Scope) -> Iterator[cst.CSTNode]:
-        if opposite := {"True": "False", "False": "True"}.get(node.value):
-            yield node.with_changes(value=opposite)
+        # A keyword spelt out with its default value would stand out.
+        if node.value in OPPOSITE_FLAGS and not getattr(scope.parent, "keyword", None):
+            yield node.with_changes(value=OPPOSITE_FLAGS[node.value])
+
+
+class InvertedPredicate(Mutator[cst.FunctionDef]):
+    """A function answers the opposite question."""
+
+    category = Category.LOGIC_ERROR
+    weight = 1
+    examples = {
+        "def f(a):\n    if a:\n        return False\n    return True": [
+            "def f(a):\n    if a:\n        return True\n    return False"
+        ]
+    }
+
+    def variants(self, node: cst.FunctionDef, scope: Scope) -> Iterator[cst.CSTNode]:
+        answers = [
+            part.value
+            for part, place in scope.program.scopes.items()
+            if type(part) is cst.Return and place.function is node
+        ]
+        if len(answers) > 1 and all(dotted(answer) in OPPOSITE_FLAGS for answer in answers):
+            yield replaced(node, {a: cst.Name(OPPOSITE_FLAGS[dotted(a)]) for a in answers})
 
 
 class WrongNumber(Mutator[cst.Integer | cst.Float]):
@@ -253,6 +290,25 @@ class MissingTerm(Mutator[cst.BinaryOperation]):
                 yield side
 
 
+class ExtraTerm(Mutator[cst.BinaryOperation]):
+    """A sum takes in an amount that does not belong to it, or is already counted."""
+
+    category = Category.LOGIC_ERROR
+    weight = 1
+    examples = {"fee = 5\ntotal = 2 * fee + tax": ["fee = 5\ntotal = 2 * fee + tax + fee"]}
+
+    def variants(self, node: cst.BinaryOperation, scope: Scope) -> Iterator[cst.CSTNode]:
+        if (
+            not isinstance(node.operator, cst.Add)
+            or offset(node)[1]
+            or not scope.type_of(node).is_number
+        ):
+            return
+        if not isinstance(scope.parent, cst.BinaryOperation | cst.Index | cst.Slice):
+            for name in [name for name, kind in scope.names.items() if kind.is_number][-2:]:
+                yield cst.BinaryOperation(node, cst.Add(), cst.Name(name))
+
+
 class MissingParentheses(Mutator[cst.BinaryOperation | cst.BooleanOperation]):
     """Operators bind in the wrong order for want of parentheses."""
 
@@ -289,13 +345,20 @@ class MissingCall(Mutator[cst.Call]):
 
     category = Category.LOGIC_ERROR
     weight = 4
-    examples = {"abs(a - b) * 2": ["(a - b) * 2"], "y = round(x, 2)": ["y = x"], "len(a)": []}
+    examples = {
+        "abs(a - b) * 2": ["(a - b) * 2"],
+        "y = round(x, 2)": ["y = x"],
+        "b = list(set(a))": ["b = a", "b = list(a)"],
+        "len(a)": [],
+    }
 
     def variants(self, node: cst.Call, scope: Scope) -> Iterator[cst.CSTNode]:
         if not node.args or node.args[0].star or isinstance(scope.parent, cst.Expr):
             return
         inner = node.args[0].value
-        if isinstance(inner, cst.GeneratorExp):
+        if isinstance(inner, cst.Call) and (callee(node), callee(inner)) == ("list", "set"):
+            yield from (argument.value for argument in inner.args)
+        elif isinstance(inner, cst.GeneratorExp):
             if callee(node) in {"sorted", "set"}:
                 yield cst.ListComp(inner.elt, inner.for_in)
         elif callee(node) in WRAPPERS or (
@@ -410,16 +473,21 @@ class SwappedOperands(Mutator[cst.BinaryOperation]):
             yield node.with_changes(left=node.right, right=node.left)
 
 
-class SwappedBranches(Mutator[cst.IfExp]):
-    """The two results of a conditional expression are the wrong way round."""
+class SwappedBranches(Mutator[cst.IfExp | cst.If]):
+    """The two branches of a condition are the wrong way round."""
 
     category = Category.LOGIC_ERROR
     weight = 1
-    examples = {"a if ok else b": ["b if ok else a"]}
+    examples = {
+        "a if ok else b": ["b if ok else a"],
+        "if a:\n    f()\nelse:\n    g()": ["if a:\n    g()\nelse:\n    f()"],
+    }
 
-    def variants(self, node: cst.IfExp, scope: Scope) -> Iterator[cst.CSTNode]:
-        if not isinstance(node.orelse, cst.IfExp):
-            yield node.with_changes(body=node.orelse, orelse=node.body)
+    def variants(self, node: cst.IfExp | cst.If, scope: Scope) -> Iterator[cst.CSTNode]:
+        if isinstance(other := node.orelse, cst.Else):
+            yield node.with_changes(body=other.body, orelse=other.with_changes(body=node.body))
+        elif isinstance(node, cst.IfExp) and not isinstance(other, cst.IfExp):
+            yield node.with_changes(body=other, orelse=node.body)
 
 
 class MissingArgument(Mutator[cst.Call]):
@@ -539,8 +607,30 @@ class SwappedStatements(Mutator[cst.IndentedBlock]):
                 or not all(lone(s) or isinstance(s, cst.If) for s in pair)
             ):
                 continue
-            if scope.program.mentions(first) & scope.program.mentions(second):
+            leaves = (is_guard(first) and self.changed(second)) or (
+                is_guard(second) and self.changed(first)
+            )
+            if (
+                leaves
+                or self.changed(first) & mentions(second)
+                or self.changed(second) & mentions(first)
+            ):
                 yield spliced(node, index, index + 2, second, first)
+
+    @staticmethod
+    def changed(statement: cst.CSTNode) -> set[str]:
+        """The variables and attributes that a statement may change."""
+        names = set()
+        for part in walk(statement):
+            if isinstance(part, cst.AssignTarget | cst.AugAssign):
+                names |= mentions(
+                    part.target.value if isinstance(part.target, cst.Subscript) else part.target
+                )
+            elif isinstance(part, cst.Expr) and isinstance(part.value, cst.Call):
+                names |= mentions(part.value.func)
+            elif isinstance(part, cst.Call) and "pop" in callee(part):
+                names |= mentions(part)
+        return names
 
 
 class WrongLoopExit(Mutator[cst.Break | cst.Continue]):

@@ -94,7 +94,8 @@ class WrongBaseValue(Mutator[cst.Return]):
             case _ if integer(value) is not None:
                 yield cst.Integer("1" if integer(value) == 0 else "0")
             case cst.Name() if scope.type_of(value).name == "int":
-                yield from map(cst.Integer, "01")
+                if any(place.is_base_case for place in scope.path):
+                    yield from map(cst.Integer, "01")
 
 
 class WrongBaseCondition(Mutator[cst.If]):

@@ -8,7 +8,7 @@ import libcst as cst
 from buglab.mutation import Mutator, Scope
 from buglab.mutation.inference import Type
 from buglab.mutation.mutator import Replacement
-from buglab.mutation.nodes import callee, dotted, integer, lone, spliced, swapped
+from buglab.mutation.nodes import callee, dotted, integer, lone, mentions, spliced, swapped
 from buglab.taxonomy import Category
 
 
@@ -115,7 +115,10 @@ class WrongKey(Mutator[cst.SimpleString]):
     examples = {"f(d['in'], e['out'])": ["f(d['out'], e['out'])", "f(d['in'], e['in'])"]}
 
     def variants(self, node: cst.SimpleString, scope: Scope) -> Iterator[cst.CSTNode]:
-        if not isinstance(scope.parent, cst.Index | cst.Return | cst.IfExp) or not node.raw_value:
+        if (
+            not isinstance(scope.parent, cst.Index | cst.Return | cst.IfExp | cst.ComparisonTarget)
+            or not node.raw_value
+        ):
             return
         peers = {
             other.value: None
@@ -129,14 +132,14 @@ class WrongKey(Mutator[cst.SimpleString]):
             yield node.with_changes(value=value)
 
 
-class SwappedItems(Mutator[cst.Tuple]):
+class SwappedItems(Mutator[cst.Tuple | cst.List]):
     """The parts of a tuple are unpacked, or packed, in the wrong order."""
 
     category = Category.VARIABLE_ERROR
     weight = 3
     examples = {"q, r = divmod(a, b)": ["r, q = divmod(a, b)"], "a in (1, 2)": []}
 
-    def variants(self, node: cst.Tuple, scope: Scope) -> Iterator[cst.CSTNode]:
+    def variants(self, node: cst.Tuple | cst.List, scope: Scope) -> Iterator[cst.CSTNode]:
         if isinstance(scope.parent, cst.ComparisonTarget | cst.Lambda | cst.ExceptHandler):
             return
         values = [element.value for element in node.elements]
@@ -160,7 +163,6 @@ class SequentialAssignment(Mutator[cst.SimpleStatementLine]):
             ):
                 if len(left.elements) != 2 or len(right.elements) != 2:
                     return
-                mentions = scope.program.mentions
                 if mentions(left.elements[0]) & mentions(right.elements[1]):
                     first, second = (
                         cst.Assign([whole.with_changes(target=target.value)], value.value)
@@ -188,9 +190,7 @@ class OverwrittenTotal(Mutator[cst.AugAssign | cst.Assign]):
                 yield cst.Assign([cst.AssignTarget(node.target)], node.value)
         elif scope.loop and len(node.targets) == 1:
             target = node.targets[0].target
-            if scope.type_of(target).is_number and dotted(target) not in scope.program.mentions(
-                node.value
-            ):
+            if scope.type_of(target).is_number and dotted(target) not in mentions(node.value):
                 yield cst.AugAssign(target, cst.AddAssign(), node.value)
 
 
@@ -247,7 +247,7 @@ class ResetInLoop(Mutator[cst.IndentedBlock]):
             if isinstance(loop, cst.For | cst.While) and isinstance(loop.body, cst.IndentedBlock):
                 for at in range(max(0, index - 3), index):
                     line = node.body[at]
-                    if (name := initialised(line)) and name in scope.program.mentions(loop.body):
+                    if (name := initialised(line)) and name in mentions(loop.body):
                         body = spliced(loop.body, 0, 0, line.with_changes(leading_lines=[]))
                         between = node.body[at + 1 : index]
                         yield spliced(node, at, index + 1, *between, loop.with_changes(body=body))
@@ -330,7 +330,12 @@ class MutableDefault(Mutator[cst.FunctionDef]):
                 continue
             if guarded and name in parameters and dotted(parameters[name].default) == "None":
                 new = parameters[name].with_changes(default=value)
-            elif not guarded and name not in parameters:
+            # One bare parameter among annotated ones would stand out.
+            elif (
+                not guarded
+                and name not in parameters
+                and (isinstance(assignment, cst.AnnAssign) or not node.returns)
+            ):
                 new = cst.Param(
                     cst.Name(name), getattr(assignment, "annotation", None), default=value
                 )

@@ -9,7 +9,7 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, WhitespaceInclusivePositionProvider
 
 from buglab.mutation.mutator import Replacement
-from buglab.mutation.nodes import text
+from buglab.mutation.nodes import is_docstring, text
 from buglab.mutation.parentheses import Parentheses
 from buglab.mutation.scope import Program, Scope
 
@@ -85,9 +85,10 @@ class Editor:
         while kept < shorter - start - 1 and old[-1 - kept] is new[-1 - kept]:
             kept += 1
         before, after = old[start : len(old) - kept], list(new[start : len(new) - kept])
+        opens = start == 0 or (block.outer is not None and is_docstring(old[start - 1]))
         if len(before) == len(after):
             after = [_spaced(a, _gap(b)) for a, b in zip(after, before, strict=True)]
-        elif start == 0 or len(_gap(before[0])) > len(_gap(after[0])):
+        elif opens or len(_gap(before[0])) > len(_gap(after[0])):
             after[0] = _spaced(after[0], _gap(before[0]))
         return Edit(self.span(before[0])[0], self.span(before[-1])[1], self._code(block, after))
 

@@ -17,6 +17,8 @@ from buglab.mutation.telltales import UNDEFINED, Survey, survey
 from buglab.taxonomy import Category
 
 _BOM = "\ufeff"
+# A wrong base value is also a wrong number: the category that says more gets the mutant.
+_CLAIMS = {Category.RECURSION_ERROR: 0, Category.LOGIC_ERROR: 2}
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,14 @@ def mutants(
     """The distinct mutants of `source` that compile and bear no telltale, mutator by mutator.
 
     `per_mutator` keeps at most that many of each, taken from as many different sites as possible.
-    A text that several mutators yield belongs to the first of them.
+    A text that several mutators yield belongs to one of them, that of the narrowest category.
     """
     if per_mutator is not None and per_mutator < 0:
         raise RequestError(f"per_mutator must be 0 or more, not {per_mutator}")
     subject = _Subject(source)
-    return [mutant for mutator in mutators for mutant in subject.mutants(mutator, per_mutator)]
+    claims = sorted(enumerate(mutators), key=lambda pair: _CLAIMS.get(pair[1].category, 1))
+    made = {index: subject.mutants(mutator, per_mutator) for index, mutator in claims}
+    return [mutant for index in sorted(made) for mutant in made[index]]
 
 
 def _rank(*key: object) -> bytes:

@@ -43,6 +43,11 @@ def walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
         stack += [child for _, _, child in children(current)][::-1]
 
 
+def mentions(node: cst.CSTNode) -> set[str]:
+    """Every name within `node`."""
+    return {part.value for part in walk(node) if type(part) is cst.Name}
+
+
 def text(node: cst.CSTNode) -> str:
     return node.value if type(node) is cst.Name else _EMPTY.code_for_node(node)
 

@@ -127,6 +127,11 @@ def _repeats_literal(parts: Sequence[ast.expr | None]) -> bool:
     return len(set(values)) < len(values) or len(set(names)) < len(names)
 
 
+def _copies(node: ast.ListComp | ast.SetComp | ast.GeneratorExp) -> bool:
+    first, *others = node.generators
+    return not others and not first.ifs and same(node.elt, first.target)
+
+
 CHECKS: dict[type[ast.AST], Callable[[Any], Iterator[str]]] = {
     ast.BinOp: _arithmetic,
     ast.Compare: _comparison,
@@ -141,6 +146,7 @@ CHECKS: dict[type[ast.AST], Callable[[Any], Iterator[str]]] = {
     ast.BoolOp: _when(lambda node: _repeats(node.values), "equal operands"),
     ast.Dict: _when(lambda node: _repeats_literal(node.keys), "repeated item"),
     ast.Set: _when(lambda node: _repeats_literal(node.elts), "repeated item"),
+    **dict.fromkeys([ast.ListComp, ast.SetComp, ast.GeneratorExp], _when(_copies, "idle loop")),
     ast.Pass: _when(lambda node: True, "pass"),
     ast.JoinedStr: _when(
         lambda node: all(isinstance(part, ast.Constant) for part in node.values), "plain f-string"

@@ -59,6 +59,15 @@ def _needed(parent: cst.CSTNode, field: str, child: cst.CSTNode) -> bool:
     return isinstance(parent, cst.Attribute | cst.Subscript | cst.Call | cst.Await)
 
 
+def _as_argument(argument: cst.Arg, *, alone: bool) -> cst.Arg:
+    """A generator expression has parentheses of its own only beside other arguments."""
+    value = argument.value
+    if not isinstance(value, cst.GeneratorExp) or bool(value.lpar) != alone or argument.star:
+        return argument
+    left, right = ([], []) if alone else ([cst.LeftParen()], [cst.RightParen()])
+    return argument.with_changes(value=value.with_changes(lpar=left, rpar=right))
+
+
 class Parentheses:
     """Fits the parentheses of nodes that are new to one program."""
 
@@ -86,6 +95,9 @@ class Parentheses:
                 changes[field] = new
             elif new is not child:
                 changes.setdefault(field, list(getattr(node, field)))[index] = new
+        if isinstance(node, cst.Call):
+            arguments = changes.get("args", node.args)
+            changes["args"] = [_as_argument(a, alone=len(arguments) == 1) for a in arguments]
         return node.with_changes(**changes) if changes else node
 
     def _placed(self, parent: cst.CSTNode, field: str, child: cst.BaseExpression) -> cst.CSTNode:

@@ -7,7 +7,7 @@ from functools import cached_property
 import libcst as cst
 
 from buglab.mutation.inference import UNKNOWN, Type, annotated, inferred, unpacked
-from buglab.mutation.nodes import callee, children, dotted, is_docstring, is_guard, lone, walk
+from buglab.mutation.nodes import callee, children, dotted, is_docstring, is_guard, lone
 
 _CLOSED_FIELDS = frozenset(
     {"annotation", "returns", "type_parameters", "decorators", "bases", "keywords", "format_spec"}
@@ -85,7 +85,8 @@ class Scope:
         parent = self.parent
         if isinstance(parent, cst.IndentedBlock | cst.Module):
             if not (self.outer and isinstance(self.outer.parent, cst.ClassDef)):
-                yield from filter(None, map(lone, parent.body[: self.index]))
+                lines = (line for line in parent.body[: self.index] if line in self.program.scopes)
+                yield from filter(None, map(lone, lines))
         elif isinstance(parent, cst.FunctionDef | cst.Lambda) and self.field == "body":
             yield parent.params
         elif isinstance(parent, cst.For | cst.CompFor):
@@ -253,7 +254,3 @@ class Program:
         # `self.items.pop()` in a method called `pop` is no call of that method.
         owner = self.scopes[call].type_of(call.func.value).name if call in self.scopes else ""
         return function if is_method and (not owner or owner in self.classes) else None
-
-    def mentions(self, node: cst.CSTNode) -> set[str]:
-        """Every name within `node`."""
-        return {part.value for part in walk(node) if type(part) is cst.Name}

@@ -27,6 +27,7 @@ _WRITERS = frozenset({"append", "appendleft", "add", "extend", "update", "insert
 _LAYOUT = {
     "gap": re.compile(r"\A\n|:\n\n|\n\n(?=\n[ \t]+\S)|\n\n\n(?=\n)|\n\n\Z"),
     "orphan comment": re.compile(r"^([ \t]*)#.*\n(?!\1\S)", re.MULTILINE),
+    "trailing space": re.compile(r" \n"),
     "long line": re.compile(rf"^.{{{_LINE_LIMIT + 1}}}", re.MULTILINE),
 }
 
@@ -274,7 +275,17 @@ class _Surveyor:
         self._fields(node, "value", node._fields[0])
 
     def loop(self, node: ast.For) -> None:
-        self._fields(node, "iter", "target", "body", "orelse")
+        self._fields(node, "iter", "target")
+        frame = self._frame
+        outside, filled = frame.read, frame.filled
+        frame.read, frame.filled = set(), set()
+        self._fields(node, "body")
+        for part in ast.walk(node.target):
+            if isinstance(part, ast.Name) and part.id not in {"_", *frame.read, *frame.filled}:
+                self._mark(f"unused in its loop {part.id}")
+        frame.read |= outside
+        frame.filled |= filled
+        self._fields(node, "orelse")
 
 
 _HANDLERS: list[tuple[Callable[[_Surveyor, Any], None], list[type[ast.AST]]]] = [
