@@ -24,6 +24,7 @@ from buglab.mutation.nodes import (
     replaced,
     spliced,
     swapped,
+    text,
     walk,
     with_operator,
     without,
@@ -124,7 +125,7 @@ class WrongArithmetic(Mutator[cst.BinaryOperation | cst.AugAssign]):
 
     category = Category.LOGIC_ERROR
     weight = 3
-    examples = {"a + b": ["a - b", "a * b"], "a -= b": ["a += b"], "a + 'x'": []}
+    examples = {"a + b": ["a - b", "a * b"], "a**2": ["a * 2"], "a -= b": ["a += b"], "a + 'x'": []}
 
     def variants(
         self, node: cst.BinaryOperation | cst.AugAssign, scope: Scope
@@ -359,7 +360,7 @@ class MissingCall(Mutator[cst.Call]):
         if isinstance(inner, cst.Call) and (callee(node), callee(inner)) == ("list", "set"):
             yield from (argument.value for argument in inner.args)
         elif isinstance(inner, cst.GeneratorExp):
-            if callee(node) in {"sorted", "set"}:
+            if callee(node) in {"sorted", "set"} and "\n" not in text(node):
                 yield cst.ListComp(inner.elt, inner.for_in)
         elif callee(node) in WRAPPERS or (
             scope.program.definition(node)

@@ -111,9 +111,15 @@ class WrongContainer(
     def variants(self, node: cst.BaseExpression, scope: Scope) -> Iterator[cst.CSTNode]:
         is_stored = isinstance(scope.parent, cst.Assign | cst.AnnAssign | cst.Return)
         if isinstance(node, cst.SetComp):
-            yield cst.ListComp(node.elt, node.for_in)
+            left = cst.LeftSquareBracket(node.lbrace.whitespace_after)
+            yield cst.ListComp(
+                node.elt, node.for_in, left, cst.RightSquareBracket(node.rbrace.whitespace_before)
+            )
         elif isinstance(node, cst.ListComp):
-            yield cst.SetComp(node.elt, node.for_in)
+            brace = cst.LeftCurlyBrace(node.lbracket.whitespace_after)
+            yield cst.SetComp(
+                node.elt, node.for_in, brace, cst.RightCurlyBrace(node.rbracket.whitespace_before)
+            )
         elif isinstance(node, cst.Tuple):
             if scope.outer and callee(scope.outer.parent) in {"add", "append"}:
                 yield cst.List(node.elements)

@@ -119,7 +119,8 @@ def with_operator(node: T, operator: type[cst.CSTNode]) -> T:
     """`node` with another operator, spaced and wrapped as the old one was."""
     old = node.operator  # type: ignore[attr-defined]
     spacing = {side: getattr(old, side) for side in ("whitespace_before", "whitespace_after")}
-    return node.with_changes(operator=operator(**spacing))
+    # Formatters write `a**b` tight, and no other operator.
+    return node.with_changes(operator=operator(**({} if isinstance(old, cst.Power) else spacing)))
 
 
 def offset(node: cst.BaseExpression) -> tuple[cst.BaseExpression, int]:
