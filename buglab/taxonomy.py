@@ -94,12 +94,12 @@ TASKS = {
 _LOGIC = {Category.LOGIC_ERROR, Category.COMPARISON_ERROR, Category.OFF_BY_ONE, Category.EDGE_CASE}
 
 
-def task_of(difficulty: Difficulty, category: Category, *, costly: bool = False) -> TaskId:
-    """The task of a generated problem; `costly` code is right, but too slow or too deep."""
+def task_of(difficulty: Difficulty, category: Category) -> TaskId:
+    """The task of a generated problem. Slow code is a logic error, and deep code a recursion one."""
     if difficulty is Difficulty.EASY:
         return TaskId.FIX_LOGIC_BUG
     if difficulty is Difficulty.MEDIUM:
         return TaskId.FIX_LOGIC_BUG if category in _LOGIC else TaskId.FIX_ALGORITHM_BUG
-    if costly or category in _LOGIC or category is Category.RECURSION_ERROR:
+    if category in _LOGIC or category is Category.RECURSION_ERROR:
         return TaskId.OPTIMIZE_AND_FIX
     return TaskId.FIX_ALGORITHM_BUG

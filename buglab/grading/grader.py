@@ -1,0 +1,138 @@
+"""Turns a reply to a problem into a report."""
+
+from collections.abc import Sequence
+
+from buglab import sandbox
+from buglab.errors import RequestError
+from buglab.grading import feedback
+from buglab.grading.extract import ReplyError, extract
+from buglab.grading.judge import Prepared, may_keep_state, prepare_suite, verdicts
+from buglab.grading.merge import edit_size, merge
+from buglab.grading.quality import check_quality
+from buglab.grading.rewards import blended, partial_progress
+from buglab.model import CaseResult, Problem, Report
+from buglab.sandbox import Code, Job, Outcome, Status
+
+_STOPS = (Status.OUT_OF_STEPS, Status.OUT_OF_TIME, Status.CRASHED)
+
+
+def grade_problem(problem: Problem, reply: str | None) -> Report:
+    """Grade code, or a model's whole reply. None, which endpoints do return, is an empty reply."""
+    if not isinstance(reply, str | None):
+        raise RequestError(f"a reply must be text, not {type(reply).__name__}")
+    try:
+        code = merge(problem.buggy_code, problem.functions, extract(reply or "", problem.functions))
+    except ReplyError as error:
+        return _zero(str(error))
+    checks = check_quality(code)
+    attempt = _Attempt(problem, code)
+    failure = attempt.load_failure
+    if failure and attempt.is_uncompilable():
+        return _zero(f"The code does not compile: it {feedback.describe_failure(failure, code.source)}")
+
+    passed, total = sum(attempt.passed), len(attempt.passed)
+    solved = passed == total
+    size = edit_size(problem.buggy_code, code.source)
+    quality_score = sum(check.passed for check in checks) / len(checks)
+    summary = f"Passed {passed} of {total} tests, visible and hidden."
+    if failure:
+        summary += f" Loading the code {feedback.describe_failure(failure, code.source)}."
+    visible, counterexample = attempt.shown_results()
+    if not solved and counterexample is None:
+        summary += attempt.secret_stop()
+    return Report(
+        solved=solved,
+        test_score=passed / total,
+        quality_score=quality_score,
+        reward=blended(passed / total, quality_score),
+        progress=1.0 if solved else attempt.progress(),
+        feedback=feedback.write_feedback(problem.entry_point, summary, visible, counterexample, checks),
+        edit_size=size,
+        visible_results=visible,
+        quality_checks=checks,
+        code=code.source,
+    )
+
+
+def _zero(why: str) -> Report:
+    return Report(False, 0.0, 0.0, 0.0, 0.0, why, 0)
+
+
+class _Attempt:
+    """One run of the whole suite. Its lists are in the order of `suite.cases`."""
+
+    def __init__(self, problem: Problem, code: Code) -> None:
+        self.problem, self.code, self.suite = problem, code, problem.suite
+        self.cases = prepare_suite(self.suite)
+        self.showable = len(self.suite.showable)
+        # Visible tests run first, so that a hang elsewhere does not cost their results.
+        self.first = [index for index in problem.visible if index < self.showable]
+        self.pool = [index for index in range(self.showable) if index not in problem.visible]
+        order = self.first + self.pool
+        run = sandbox.run(self._job([self.cases[i] for i in order], self.cases[self.showable :]))
+        self.load_failure = run.load_failure
+        self.outcomes = run.outcomes
+        for index, outcome in zip(order, run.outcomes[: self.showable], strict=True):
+            self.outcomes[index] = outcome
+        self.passed = verdicts(self.suite, self.cases, self.outcomes)
+
+    def _job(self, shown: Sequence[Prepared], secret: Sequence[Prepared] = (), afresh: bool = False) -> Job:
+        return Job(
+            self.code,
+            self.problem.entry_point,
+            [case.call for case in shown],
+            [case.call for case in secret],
+            watch_arguments=self.suite.keeps_arguments,
+            afresh=afresh,
+        )
+
+    def is_uncompilable(self) -> bool:
+        return self.load_failure is not None and self.load_failure.status is Status.NOT_COMPILED
+
+    def progress(self) -> float:
+        counted = range(self.showable, len(self.cases))
+        results = [self.passed[index] for index in counted if index not in self.problem.visible]
+        return partial_progress(sum(results), self.problem.baseline, len(results))
+
+    def secret_stop(self) -> str:
+        for outcome in self.outcomes[self.showable : self.showable + len(self.suite.secret)]:
+            if outcome.status in _STOPS:
+                return f" On a hidden test the code {feedback.describe_blindly(outcome)}."
+        return ""
+
+    def shown_results(self) -> tuple[tuple[CaseResult, ...], CaseResult | None]:
+        """The visible tests, and the shortest failing case of the pool once those all pass."""
+        failing = [index for index in self.first if not self.passed[index]]
+        extra = None
+        if not failing:
+            ran = (i for i in self.pool if self.outcomes[i].status is not Status.NOT_RUN)
+            wrong = (index for index in ran if not self.passed[index])
+            extra = min(wrong, key=lambda index: len(self.suite.showable[index].input), default=None)
+            failing = [] if extra is None else [extra]
+        details = self._details(failing)
+        if self.suite.large and not self.passed[large := len(self.cases) - len(self.suite.large)]:
+            details[large] = feedback.describe_blindly(self.outcomes[large])
+        cases = self.suite.cases
+
+        def result(index: int) -> CaseResult:
+            case = cases[index]
+            return CaseResult(case.input, case.expected_output, self.passed[index], details.get(index, ""))
+
+        return tuple(map(result, self.problem.visible)), None if extra is None else result(extra)
+
+    def _details(self, failing: list[int]) -> dict[int, str]:
+        """What went wrong, as it would with each case run alone."""
+        outcomes: dict[int, Outcome] = {index: self.outcomes[index] for index in failing}
+        details = {}
+        again = [i for i in failing if outcomes[i].status not in (*_STOPS, Status.NOT_RUN)]
+        if again and may_keep_state(self.code):
+            cases = [self.cases[index] for index in again]
+            alone = sandbox.run(self._job(cases, afresh=True)).outcomes
+            for index, outcome, ok in zip(again, alone, verdicts(self.suite, cases, alone), strict=True):
+                outcomes[index] = outcome
+                if ok:
+                    details[index] = feedback.KEEPS_STATE
+        return {
+            index: details.get(index) or feedback.describe_failure(outcome, self.code.source, self.cases[index])
+            for index, outcome in outcomes.items()
+        }

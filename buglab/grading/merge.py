@@ -1,0 +1,154 @@
+"""Puts a reply that leaves out some functions into the buggy code."""
+
+import ast
+import difflib
+import textwrap
+from collections import defaultdict
+from collections.abc import Sequence
+
+from buglab.grading.extract import ReplyError, assigned_names, defined_functions
+from buglab.sandbox import Code
+
+_FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
+_IMPORTS = ast.Import | ast.ImportFrom
+
+
+def merge(buggy_code: str, functions: Sequence[str], reply: Code) -> Code:
+    """The program to test. A reply that defines every function stands alone."""
+    if assigned_names(reply.tree).union(defined_functions(reply.tree)).issuperset(functions):
+        return reply
+    try:
+        return Code(_Merger(Code(buggy_code), reply).text())
+    except SyntaxError as error:
+        raise ReplyError(f"The code does not fit into the program: {error.msg}") from None
+
+
+def edit_size(before: str, after: str) -> int:
+    old, new = ([line.rstrip() for line in text.split("\n") if line.strip()] for text in (before, after))
+    while old and new and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    same = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    old, new = old[same:], new[same:]
+    if len(old) + len(new) <= 2:
+        return max(len(old), len(new))
+    changes = difflib.SequenceMatcher(None, old, new).get_opcodes()
+    return sum(max(i2 - i1, j2 - j1) for tag, i1, i2, j1, j2 in changes if tag != "equal")
+
+
+def _name(node: ast.stmt) -> str | None:
+    if isinstance(node, _FUNCTIONS | ast.ClassDef):
+        return node.name
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        return target.id if isinstance(target, ast.Name) else None
+    return None
+
+
+def _bound(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> str:
+    return alias.asname or (alias.name.partition(".")[0] if isinstance(node, ast.Import) else alias.name)
+
+
+def _span(node: ast.stmt) -> tuple[int, int]:
+    first = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", ()))])
+    return first - 1, node.end_lineno or node.lineno
+
+
+class _Merger:
+    """Edits the buggy code's lines, so that whatever the reply leaves out keeps its text."""
+
+    def __init__(self, program: Code, reply: Code) -> None:
+        self.program, self.reply = program, reply
+        self.lines = [f"{line}\n" for line in program.source.removesuffix("\n").split("\n")]
+        self.reply_lines = reply.source.split("\n")
+        self.before: defaultdict[int, list[str]] = defaultdict(list)
+        self.replaced: set[ast.stmt] = set()
+
+    def text(self) -> str:
+        head = self._merge_imports()
+        own = {_name(node): node for node in self.program.tree.body if _name(node)}
+        methods = {
+            member.name: member
+            for node in self.program.tree.body
+            if isinstance(node, ast.ClassDef)
+            for member in node.body
+            if isinstance(member, _FUNCTIONS)
+        }
+        waiting: list[str] = []
+        tail: list[str] = []
+        for node in self.reply.tree.body:
+            name = _name(node)
+            if isinstance(node, _IMPORTS):
+                continue
+            if name in own:
+                # New definitions go just before the old one that they preceded in the reply.
+                self.before[_span(own[name])[0]] += waiting
+                waiting = []
+                self._replace(own[name], node)
+            elif name in methods and isinstance(node, _FUNCTIONS) and _takes_self(node):
+                self._replace(methods[name], node)
+            else:
+                (waiting if name else tail).append(self._source(node, 0) + "\n\n")
+        body = ["".join(self.before[index]) + line for index, line in enumerate(self.lines)]
+        rest = "".join(waiting + tail)
+        return head + "".join(body) + (f"\n\n{rest.rstrip()}\n" if rest else "")
+
+    def _merge_imports(self) -> str:
+        """Drop the imports that the reply binds anew, and return the reply's own."""
+        theirs = [node for node in self.reply.tree.body if isinstance(node, _IMPORTS)]
+        rebound = {_bound(node, alias) for node in theirs for alias in node.names}
+        rebound |= {name for node in self.reply.tree.body if (name := _name(node))}
+        imports = [ast.unparse(node) for node in theirs]
+        for node in self.program.tree.body:
+            if isinstance(node, _IMPORTS):
+                kept = [alias for alias in node.names if _bound(node, alias) not in rebound]
+                future = isinstance(node, ast.ImportFrom) and node.module == "__future__"
+                if len(kept) < len(node.names) or future:
+                    node.names = kept
+                    self._set_text(node, "")
+                    imports += [ast.unparse(node)] if kept else []
+        imports.sort(key=lambda line: not line.startswith("from __future__"))
+        return "".join(f"{line}\n" for line in imports)
+
+    def _replace(self, old: ast.stmt, new: ast.stmt) -> None:
+        if isinstance(old, ast.ClassDef) and isinstance(new, ast.ClassDef) and _omits(old, new):
+            members = {_name(member): member for member in old.body}
+            for member in new.body:
+                if _name(member) is None:
+                    continue
+                if _name(member) in members:
+                    self._replace(members[_name(member)], member)
+                else:
+                    self.lines[_span(old)[1] - 1] += "\n" + self._source(member, old.body[0].col_offset)
+        elif old in self.replaced:
+            self.lines[_span(old)[0]] += self._source(new, old.col_offset)
+        else:
+            self.replaced.add(old)
+            self._set_text(old, self._source(new, old.col_offset))
+
+    def _set_text(self, node: ast.stmt, text: str) -> None:
+        start, end = _span(node)
+        # What was added after the node's last line stays.
+        added = self.lines[end - 1].partition("\n")[2]
+        self.lines[start:end] = [""] * (end - start)
+        self.lines[start] = text
+        self.lines[end - 1] += added
+
+    def _source(self, node: ast.stmt, indent: int) -> str:
+        start, end = _span(node)
+        lines = self.reply_lines[start:end]
+        alone = not lines[-1].encode(errors="replace")[node.end_col_offset :].strip().startswith(b";")
+        if node.col_offset == indent and lines[0].startswith(" " * indent) and alone:
+            return "\n".join(lines) + "\n"
+        try:
+            return textwrap.indent(ast.unparse(node), " " * indent) + "\n"
+        except (RecursionError, ValueError):
+            raise ReplyError("The code does not fit into the program.") from None
+
+
+def _takes_self(node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    return [argument.arg for argument in node.args.args[:1]] in (["self"], ["cls"])
+
+
+def _omits(old: ast.ClassDef, new: ast.ClassDef) -> bool:
+    given = {_name(member) for member in new.body}
+    return any(isinstance(member, _FUNCTIONS) and member.name not in given for member in old.body)

@@ -1,0 +1,116 @@
+"""The frozen types that pass between the layers."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from buglab.taxonomy import Category, Difficulty, TaskId
+
+RAISES = "raises "
+
+
+class Case(NamedTuple):
+    """One test, as Python text."""
+
+    input: str
+    """The argument list."""
+    expected_output: str
+    """A literal, or `raises SomeError`."""
+    budget: int
+    """The steps that a fix may take."""
+
+    def as_text(self) -> dict[str, str]:
+        return {"input": self.input, "expected_output": self.expected_output}
+
+
+@dataclass(frozen=True, slots=True)
+class Suite:
+    """All the tests of a problem, and how they are judged."""
+
+    showable: tuple[Case, ...]
+    """The pool of visible tests and of counterexamples for feedback."""
+    secret: tuple[Case, ...]
+    """Never shown. `progress` is counted on these."""
+    large: tuple[Case, ...] = ()
+    """Inputs of a stated size, as expressions. The first is visible, and the others are secret."""
+    tolerance: float = 1e-9
+    keeps_arguments: bool = False
+    accepts: str | None = None
+    """Where several answers are right: source that defines `accepts(result, *arguments)`."""
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        return self.showable + self.secret + self.large
+
+
+@dataclass(frozen=True, slots=True)
+class Bug:
+    category: Category
+    mutator: str
+    line: int
+    """In the buggy code, from 1. For missing code, the line that now stands in its place."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A verified bug, and all that grading a fix needs. Only `prompt` is meant for a model."""
+
+    problem_id: str
+    program: str
+    entry_point: str
+    title: str
+    description: str
+    buggy_code: str
+    reference_code: str = field(repr=False)
+    test_cases: list[dict[str, str]] = field(hash=False)
+    difficulty: Difficulty
+    category: Category
+    task_id: TaskId
+    bugs: tuple[Bug, ...] = field(repr=False)
+    prompt: list[dict[str, str]] = field(repr=False, hash=False)
+    functions: tuple[str, ...] = field(repr=False)
+    """What the code defines: `name`, or `Class.name` for a method."""
+    suite: Suite = field(repr=False)
+    visible: tuple[int, ...] = field(repr=False)
+    """Which of `suite.cases` are the visible tests."""
+    baseline: int = field(repr=False)
+    """The secret cases that the buggy code or the best constant passes, whichever is more."""
+
+    @property
+    def hidden_tests(self) -> list[dict[str, str]]:
+        cases = enumerate(self.suite.cases)
+        return [case.as_text() for index, case in cases if index not in self.visible]
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    """How a test that may be shown went."""
+
+    input: str
+    expected_output: str
+    passed: bool
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class QualityCheck:
+    name: str
+    passed: bool
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """The verdict on one reply. All of it may be shown to the agent."""
+
+    solved: bool
+    test_score: float
+    quality_score: float
+    reward: float
+    progress: float
+    feedback: str
+    edit_size: int
+    """Lines changed, added or removed, apart from blank ones."""
+    visible_results: tuple[CaseResult, ...] = ()
+    quality_checks: tuple[QualityCheck, ...] = ()
+    code: str = ""
+    """The program that was tested: the reply merged into the buggy code."""

@@ -1,0 +1,1 @@
+"""Packs: programs frozen into locks, and the catalog that indexes them."""

@@ -1,0 +1,57 @@
+"""Verifies bugs that leave the code right, but too slow or too deep for its large cases."""
+
+import ast
+
+from buglab import sandbox
+from buglab.errors import ProgramError
+from buglab.grading.judge import prepare, verdicts
+from buglab.packs.freeze.bench import Bench
+from buglab.packs.lock import FrozenBug
+from buglab.packs.render import splices_between
+from buglab.sandbox import Code, Job, Status
+from buglab.sandbox.job import CPU_SECONDS
+from buglab.taxonomy import Category
+
+TOO_SLOW, TOO_DEEP = "too_slow", "too_deep"
+WEIGHTS = {TOO_SLOW: 12, TOO_DEEP: 12}
+_TIME_MARGIN = 2
+
+
+def costly_bug(bench: Bench, source: str, *, timed: bool) -> FrozenBug:
+    """With `timed`, also show that slow code which dodges the step counter runs out of time."""
+    subject = bench.subject
+    code = Code(source)
+    small = [bench.pool[index].prepared for index in bench.selection.chosen()]
+    large = [prepare(case) for case in bench.large]
+    outcomes = sandbox.run(Job(code, subject.entry_point, [case.call for case in small])).outcomes
+    for index, ok in zip(bench.selection.chosen(), verdicts(bench.trials.rules, small, outcomes), strict=True):
+        if not ok:
+            raise ProgramError(f"the naive body fails on the small input {bench.pool[index].case.input}")
+    loaded = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+    helpers = {node.name for node in code.tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    if unused := helpers - loaded - {subject.entry_point}:
+        raise ProgramError(f"the naive body leaves {', '.join(sorted(unused))} unused")
+
+    # One case is visible, so the next must fail too, or a table of the visible tests is a fix.
+    ends = [
+        sandbox.run(Job(code, subject.entry_point, [(case.call[0], 2 * case.call[1])])).outcomes[0]
+        for case in large
+    ]
+    deep = [end.status is Status.RAISED and "RecursionError" in end.raised().names for end in ends]
+    slow = [end.status is Status.OUT_OF_STEPS for end in ends]
+    if len(ends) < 2 or not (all(deep) or all(slow)):
+        raise ProgramError(
+            "give two or three `large` cases, on all of which the naive body passes the recursion "
+            "limit, or on all of which it takes twice its step budget"
+        )
+    if timed and all(slow):
+        _check_too_slow_uncounted(source, subject.entry_point, large[-1].call[0])
+    mutator, category = (TOO_DEEP, Category.RECURSION_ERROR) if all(deep) else (TOO_SLOW, Category.LOGIC_ERROR)
+    return FrozenBug(mutator, category, splices_between(subject.code, source), 0)
+
+
+def _check_too_slow_uncounted(source: str, entry_point: str, arguments: bytes | str) -> None:
+    seconds = _TIME_MARGIN * CPU_SECONDS
+    job = Job(Code(f"exec({source!r})"), entry_point, [(arguments, 1)], cpu_seconds=seconds)
+    if sandbox.run(job).outcomes[0].status is not Status.OUT_OF_TIME:
+        raise ProgramError(f"the naive body ends the last large case within {seconds:g} s: enlarge it")

@@ -1,0 +1,84 @@
+"""What freezing keeps of one program. A set of cases or rewrites is stored as a bit mask."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from buglab.model import Case, Suite
+from buglab.taxonomy import Category, Difficulty, TaskId
+
+
+class Splice(NamedTuple):
+    """Lines `start` to `end` of the program, counted from 0 and without `end`, become `text`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class FrozenBug:
+    mutator: str
+    category: Category
+    splices: tuple[Splice, ...]
+    line: int
+    """From 0, within the text of the last splice."""
+    rewrite: int | None = None
+    """For a bug inside rewritten code: that rewrite, which the reference then takes."""
+
+
+@dataclass(frozen=True, slots=True)
+class BugSet:
+    """One to three bugs, verified together."""
+
+    bugs: tuple[int, ...]
+    difficulty: Difficulty
+    witnesses: int
+    """The showable cases that the buggy code fails."""
+    baseline: int
+    rewrites: int = 0
+    """The rewrites that may go with these bugs."""
+    withheld: int = 0
+    """The showable cases that must not be visible, so that the visible tests miss one bug."""
+    large: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class FrozenMember:
+    """A program under one set of rules."""
+
+    code: str
+    entry_point: str
+    title: str
+    description: str
+    functions: tuple[str, ...]
+    suite: Suite
+    bugs: tuple[FrozenBug, ...]
+    bug_sets: tuple[BugSet, ...]
+    large: tuple[Case, ...] = ()
+    rewrites: tuple[Splice, ...] = ()
+    names: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Curation:
+    """Marks a fixed problem: its member has one bug set, and these visible tests."""
+
+    task_id: TaskId
+    visible: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lock:
+    name: str
+    domain: str
+    members: tuple[FrozenMember, ...]
+    textbook: bool = False
+    curation: Curation | None = None
+
+
+def mask_of(indexes: "list[int] | set[int]") -> int:
+    return sum(1 << index for index in set(indexes))
+
+
+def indexes_of(mask: int) -> list[int]:
+    return [index for index in range(mask.bit_length()) if mask >> index & 1]

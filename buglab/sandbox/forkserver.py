@@ -1,0 +1,127 @@
+"""The parent's side of one zygote."""
+
+import contextlib
+import marshal
+import os
+import select
+import signal
+import subprocess
+import time
+
+from buglab.sandbox.guest import child, zygote
+from buglab.sandbox.job import WALL_SECONDS, Job, Transcript, WorkerLostError
+from buglab.sandbox.process import start_guest
+from buglab.sandbox.seccomp import filter_program
+
+_START_SECONDS = 60.0
+
+
+def _framed(value: object) -> bytes:
+    data = marshal.dumps(value, child.FORMAT)  # type: ignore[arg-type]
+    return len(data).to_bytes(4) + data
+
+
+class ForkServer:
+    """Runs one job at a time, each in a new child of a zygote of the given size."""
+
+    def __init__(self, size: int) -> None:
+        rules = filter_program().hex()
+        self._job = os.memfd_create("job")
+        self._result = os.memfd_create("result")
+        wake, self._wake = os.pipe()
+        self._bell, bell = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        self._status, status = os.pipe()
+        self._errors = os.memfd_create("errors")
+        # The read end of `wake` stays open here too, so that a dead zygote raises no SIGPIPE.
+        self._descriptors = [self._job, self._result, self._wake, self._bell, self._status]
+        self._descriptors += [wake, self._errors]
+        theirs = (self._job, self._result, wake, bell, status)
+        try:
+            self._process = start_guest(
+                "zygote",
+                (size, rules, *theirs),
+                ("-S", "-s"),
+                pass_fds=theirs,
+                cwd="/",
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._errors,
+            )
+        except OSError as error:
+            self.disown()
+            raise WorkerLostError(f"the zygote did not start: {error}") from error
+        finally:
+            os.close(bell)
+            os.close(status)
+        self._either, self._ended = select.poll(), select.poll()
+        self._either.register(self._bell, select.POLLIN)
+        for poll in (self._either, self._ended):
+            poll.register(self._status, select.POLLIN)
+        self._patience = _START_SECONDS
+        self.alive = True
+
+    def run(self, job: Job) -> Transcript:
+        secrets = job.secret_calls
+        first = _framed((job.settings(job.code.payload()), job.calls, bool(secrets)))
+        os.pwrite(self._job, first, 0)
+        os.write(self._wake, bytes([round(job.cpu_seconds * 10)]))
+        deadline = time.monotonic() + max(self._patience, 2 * job.cpu_seconds)
+        self._patience = WALL_SECONDS
+
+        cut = zygote.MAX_RESULT
+        if secrets and self._either.poll(_until(deadline)) == [(self._bell, select.POLLIN)]:
+            # What the child has written by now cannot hold anything about the secret calls.
+            cut = os.lseek(self._result, 0, os.SEEK_CUR)
+            os.pwrite(self._job, _framed(secrets), len(first))
+            os.write(self._wake, zygote.GO_ON)
+        if self._ended.poll(_until(deadline)):
+            ending = self._read_ending()
+        else:
+            ending = signal.SIGPROF
+            self._kill()
+        data = self._collect()
+        if not data.startswith(zygote.CONFINED):
+            raise WorkerLostError("the child could not set its limits or its seccomp filter")
+        return Transcript(data[1:cut], data[cut:], ending == signal.SIGPROF)
+
+    def _read_ending(self) -> int:
+        """The signal that ended the child, or 0."""
+        status = os.read(self._status, 2)
+        if not status:
+            said = os.pread(self._errors, 4096, 0).decode(errors="replace").strip()
+            raise WorkerLostError(f"the zygote ended: {said or 'it was killed'}")
+        ending = os.WTERMSIG(int.from_bytes(status))
+        # A child cannot send signals, so these come from an operator or the OOM killer.
+        if ending in (signal.SIGKILL, signal.SIGTERM):
+            raise WorkerLostError("the child was killed from outside")
+        return ending
+
+    def _collect(self) -> bytes:
+        """Take the result, and leave nothing of this job for the next child to find."""
+        data = os.pread(self._result, os.lseek(self._result, 0, os.SEEK_CUR), 0)
+        os.lseek(self._result, 0, os.SEEK_SET)
+        os.ftruncate(self._result, 0)
+        os.ftruncate(self._job, 0)
+        with contextlib.suppress(BlockingIOError):
+            os.read(self._bell, 1 << 20)
+        return data
+
+    def _kill(self) -> None:
+        if self.alive:
+            self.alive = False
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+
+    def close(self) -> None:
+        self._kill()
+        self.disown()
+
+    def disown(self) -> None:
+        """Let go of the zygote without ending it, as the child of a fork must."""
+        while self._descriptors:
+            os.close(self._descriptors.pop())
+
+
+def _until(deadline: float) -> float:
+    return max(deadline - time.monotonic(), 0) * 1000

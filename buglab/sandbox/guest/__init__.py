@@ -1,0 +1,1 @@
+"""The code that runs inside the sandbox. It imports the standard library only."""
