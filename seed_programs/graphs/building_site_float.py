@@ -80,7 +80,7 @@ def sites(draw: st.DrawFn) -> tuple[Any, ...]:
 
 SPEC = Spec(
     title="Task float",
-    description="A site manager works out how far each task may slip, given curing times and overlaps.",
+    description="A site manager finds how far each task may slip, given lags and overlaps.",
     entry=task_float,
     inputs=sites(),
     examples=[

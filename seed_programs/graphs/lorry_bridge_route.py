@@ -95,7 +95,7 @@ road = st.builds(
 
 SPEC = Spec(
     title="Heavy lorry route",
-    description="A haulier routes a load over weak bridges, with a few permits to cross them slowly.",
+    description="A haulier routes a load over weak bridges, with a few permits to crawl across.",
     entry=quickest_route,
     inputs=st.tuples(
         st.lists(road, min_size=4, max_size=8, unique_by=lambda r: r[:2]),

@@ -101,7 +101,10 @@ SPEC = Spec(
     ],
     oracle=settle,
     properties=[creates_no_nitrate],
-    large=[("list(range(-1, 19_999)), [1] * 20_000, [0]", (1, 19_999))],
+    large=[
+        ("[*range(1, 20_000), -1], [2] * 20_000, []", (19_999, 40_000)),
+        ("list(range(-1, 19_999)), [1] * 20_000, [0]", (1, 19_999)),
+    ],
     naive={nitrate_peak: climb_upstream},
     names={
         "nitrate_peak": ["worst_reach", "heaviest_load"],

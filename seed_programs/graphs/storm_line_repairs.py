@@ -19,7 +19,7 @@ def repair_order(lines: list[tuple[int, int, int]], shift: int) -> list[int]:
     there is none or it would overrun the shift. The list is not changed.
     """
     state = list(lines)
-    repaired = []
+    repaired: list[int] = []
     while True:
         live = powered([line for line in state if line[2] == 0])
         jobs = [
@@ -68,7 +68,7 @@ line = st.builds(
 
 SPEC = Spec(
     title="Storm repairs",
-    description="After a storm, one crew restores power lines, working outwards from the substation.",
+    description="After a storm, one crew restores power lines outwards from the substation.",
     entry=repair_order,
     inputs=st.tuples(st.lists(line, min_size=3, max_size=8), st.integers(1, 10)),
     examples=[

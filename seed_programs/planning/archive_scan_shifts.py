@@ -87,7 +87,7 @@ def keeps_to_the_booking(result: tuple[int, list[int]], boxes: Any, days: int) -
 
 SPEC = Spec(
     title="Scanning shifts",
-    description="An archive books the shortest daily scanner slot that gets its boxes done in time.",
+    description="An archive books the shortest daily scanner slot that meets its deadline.",
     entry=plan_scanning,
     inputs=st.tuples(
         st.lists(st.tuples(st.integers(1, 14), st.booleans()), max_size=8),
@@ -102,7 +102,11 @@ SPEC = Spec(
     oracle=every_set_of_cuts,
     properties=[keeps_to_the_booking],
     large=[
-        ("[(999_999_998, False)] * 300, 2", (150_000_000_000, [150_000_000_000, 150_000_000_000]))
+        (
+            "[(333_333_331, True)] * 300, 3",
+            (99_999_999_500, [99_999_999_500, 99_999_999_500, 99_999_999_500]),
+        ),
+        ("[(999_999_998, False)] * 300, 2", (150_000_000_000, [150_000_000_000, 150_000_000_000])),
     ],
     naive={shortest_shift: count_upwards},
     names={

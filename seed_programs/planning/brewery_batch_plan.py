@@ -123,7 +123,7 @@ SPEC = Spec(
     ],
     oracle=every_brew_calendar,
     properties=[no_dearer_than_weekly_brews],
-    large=[("[1] * 100, 0, 40, 9", 1300)],
+    large=[("[2] * 90, 0, 30, 6", 1260), ("[1] * 100, 0, 40, 9", 1300)],
     naive={brewing_cost: forward_search},
     names={
         "brewing_cost": ["production_cost", "cheapest_brewing"],

@@ -79,7 +79,10 @@ SPEC = Spec(
     properties=[beats_any_one_night],
     keeps_arguments=True,
     textbook=True,
-    large=[("[(2 * i, 2 * i + 2, 3) for i in range(40_000)], 1", 120_000)],
+    large=[
+        ("[(i, i + 1, 2) for i in range(40_000)], 0", 80_000),
+        ("[(2 * i, 2 * i + 2, 3) for i in range(40_000)], 1", 120_000),
+    ],
     naive={best_income: look_back},
     names={
         "best_income": ["max_takings", "season_income"],

@@ -108,7 +108,7 @@ def overloads_no_van(
 
 SPEC = Spec(
     title="Loading dock",
-    description="A depot puts each parcel on the tightest van and refills space freed by cancellations.",
+    description="A depot puts each parcel on the tightest van and refills cancelled space.",
     entry=run_dock,
     inputs=st.tuples(
         st.lists(st.integers(3, 8), min_size=1, max_size=3),

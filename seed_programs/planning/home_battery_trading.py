@@ -77,7 +77,7 @@ def never_loses(result: int, hours: Any, capacity: int, initial: int) -> bool:
 
 SPEC = Spec(
     title="Home battery",
-    description="A household charges a battery when power is cheap and draws on it when it is dear.",
+    description="A household charges a battery when power is cheap and uses it when power is dear.",
     entry=battery_saving,
     inputs=st.builds(
         lambda hours, capacity, initial: (hours, capacity, min(initial, capacity)),
