@@ -113,6 +113,5 @@ SPEC = Spec(
         "spent": ["from_main", "used"],
         "burned": ["expired", "forfeited"],
         "waiting": ["opponent", "idle"],
-        "main_left": ["main_time", "reserve"],
     },
 )

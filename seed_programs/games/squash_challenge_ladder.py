@@ -131,7 +131,7 @@ SPEC = Spec(
         "run_ladder": ["play_season", "final_ladder"],
         "calls": ["matches", "fixtures"],
         "gap": ["distance", "climb"],
-        "rungs": ["ranking", "standings"],
-        "may_challenge": ["is_allowed", "in_range"],
+        "defender": ["holder", "opponent"],
+        "challenger": ["climber", "contender"],
     },
 )

@@ -11,7 +11,8 @@ def sheet_code(east: int, north: int, size: int) -> str:
         return ""
     half = size // 2
     letters = "AB" if north >= half else "CD"
-    return letters[east // half] + sheet_code(east % half, north % half, half)
+    finer = sheet_code(east % half, north % half, half)
+    return letters[east // half] + finer
 
 
 # ---- spec ----

@@ -114,8 +114,8 @@ SPEC = Spec(
     names={
         "watch_freezer": ["run_panel", "monitor_freezer"],
         "patience": ["trip_count", "persistence"],
-        "warm_run": ["warm_streak", "consecutive"],
-        "muted_for": ["mute_left", "silence"],
+        "calls": ["events", "actions"],
+        "handler": ["method", "operation"],
         "states": ["replies", "outcomes"],
     },
     variants=[
