@@ -26,7 +26,7 @@ def narrow_the_field(cards: list[tuple[str, int]], trump: str, leader: int) -> i
     for wanted in [trump] + [cards[i][0] for i in field[:1]]:
         field = [i for i in field if cards[i][0] == wanted] or field
     field = [i for i in field if all(cards[i][1] >= cards[j][1] for j in field)]
-    seats = [*range(leader, len(cards)), *range(leader)]
+    seats: list[int] = [*range(leader, len(cards)), *range(leader)]
     field = field or list(range(len(cards)))
     return seats[min(field)]
 
