@@ -61,7 +61,10 @@ SPEC = Spec(
     ],
     oracle=scan_kept,
     properties=[first_charge_stands],
-    large=[("[(i, 'a', i % 49_000 + 1) for i in range(50_000)], 60_000", 500_500)],
+    large=[
+        ("[(i, 'a', i % 49_000 + 1) for i in range(50_000)], 60_000", 500_500),
+        ("[(i // 2, 'b', i + 1) for i in range(49_999)] + [(25_000, 'b', 9)], 30_000", 9),
+    ],
     naive={double_charge_refund: scan_kept},
     names={
         "double_charge_refund": ["duplicate_total", "refund_for_repeats"],

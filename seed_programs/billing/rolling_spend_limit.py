@@ -69,7 +69,10 @@ SPEC = Spec(
     ],
     oracle=add_up_again,
     properties=[stays_within_limit],
-    large=[("[(i, 2) for i in range(50_000)], 98_000, 60_000", (1_000, 98_000))],
+    large=[
+        ("[(i, 2) for i in range(50_000)], 98_000, 60_000", (1_000, 98_000)),
+        ("[(i // 2, 1) for i in range(50_000)], 60_000, 24_000", (0, 48_000)),
+    ],
     naive={review_spending: add_up_again},
     names={
         "review_spending": ["apply_rolling_limit", "screen_purchases"],

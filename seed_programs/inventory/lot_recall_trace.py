@@ -87,7 +87,10 @@ SPEC = Spec(
     ],
     oracle=sweep_until_stable,
     properties=[includes_the_suspect],
-    large=[("[(i, i + 1) for i in range(19_999)], {5: 3, 19_999: 4}, [], 0", (20_000, 7))],
+    large=[
+        ("[(i, i + 1) for i in range(19_999)], {5: 3, 19_999: 4}, [], 0", (20_000, 7)),
+        ("[(i + 1, i) for i in range(19_999)], {0: 9, 7_000: 2}, [99], 19_999", (19_900, 2)),
+    ],
     naive={recall_scope: follow_down},
     names={
         "recall_scope": ["trace_recall", "recall_size"],

@@ -62,7 +62,10 @@ SPEC = Spec(
     ],
     oracle=count_every_night,
     properties=[rent_only_beyond_free_slots],
-    large=[("[(i % 100, 50_000) for i in range(50_000)], 0, 1", (2_497_525_000, 50_000))],
+    large=[
+        ("[(i % 100, 50_000) for i in range(50_000)], 0, 1", (2_497_525_000, 50_000)),
+        ("[(i % 2, 40_000) for i in range(50_000)], 10_000, 2", (3_199_950_000, 50_000)),
+    ],
     naive={storage_rent: count_every_night},
     names={
         "storage_rent": ["warehouse_bill", "pallet_charges"],

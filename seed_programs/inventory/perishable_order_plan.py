@@ -96,7 +96,7 @@ SPEC = Spec(
     oracle=every_set_of_days,
     properties=[beats_daily_deliveries],
     textbook=True,
-    large=[("[1] * 90, 10, 1, 3", 390)],
+    large=[("[1] * 90, 10, 1, 3", 390), ("[2] * 80, 9, 1, 4", 401)],
     naive={cheapest_plan: try_every_plan},
     names={
         "cheapest_plan": ["least_supply_cost", "best_plan_cost"],
