@@ -87,7 +87,10 @@ SPEC = Spec(
     ],
     oracle=spell_everything,
     properties=[a_code_reads_as_itself],
-    large=[("'?' * 100, ['00', '01', '10']", 3 * 2**49)],
+    large=[
+        ("'?' * 60, ['00', '01', '10', '11']", 4 * 3**29),
+        ("'?' * 100, ['00', '01', '10']", 3 * 2**49),
+    ],
     naive={count_readings: without_memo},
     names={
         "count_readings": ["count_decodings", "ambiguity"],

@@ -5,7 +5,7 @@ Shard = tuple[int, list[int], int]
 
 
 def shard_check(index: int, payload: list[int]) -> int:
-    """Start from `index`; for each byte, triple the value and add the byte. Take it modulo 97."""
+    """Start from `index`; for each byte, triple the value and add the byte, modulo 97."""
     check = index
     for byte in payload:
         check = (check * 3 + byte) % 97

@@ -58,8 +58,6 @@ def abbreviate(labels: list[str]) -> str:
 
 
 # ---- spec ----
-import os.path
-
 from hypothesis import strategies as st
 
 from buglab.spec import Spec
@@ -77,9 +75,8 @@ def from_run_heads(labels: list[str]) -> str:
         if (p, w, v - 1) not in known:
             n = next(n for n in range(99) if (p, w, v + n + 1) not in known)
             a, b = f"{p}{v:0{w}}", f"{p}{v + n:0{w}}"
-            parts.append(
-                a + ["", "+", ".." + b.removeprefix(os.path.commonprefix([a, b]))][min(n, 2)]
-            )
+            cut = max(i for i in range(len(a)) if b.startswith(a[:i]))
+            parts.append(a + ["", "+", ".." + b[cut:]][min(n, 2)])
     return ",".join(parts)
 
 

@@ -77,9 +77,13 @@ SPEC = Spec(
     properties=[early_orders_are_unpriced],
     large=[
         (
+            "[(2 * i, 3) for i in range(50_000)], [(i, 1) for i in range(50_000)], 0",
+            (75_000, 25_000),
+        ),
+        (
             "[(2 * i, 3) for i in range(50_000)], [(2 * i + 1, 2) for i in range(50_000)], 1",
             (300_000, 0),
-        )
+        ),
     ],
     naive={value_orders: scan_for_each},
     names={

@@ -31,8 +31,9 @@ def find_twin(columns: Row, candidates: dict[int, Row]) -> int | None:
 
 
 def table_changes(before: list[Row], after: list[Row], slack: int) -> list[tuple[Any, ...]]:
-    """List the changes from `before` to `after`, changing neither. A repeated id is a ValueError.
+    """List the changes from `before` to `after`, changing neither.
 
+    Raise ValueError if either table repeats an id.
     First come the ids of `before`, ascending. One that is in both tables gives
     ("edit", id, columns) if it has changed columns. One that is gone gives ("move", id, new id)
     if it has a twin among the ids that only `after` has and no earlier move took, and otherwise

@@ -64,7 +64,10 @@ SPEC = Spec(
     ],
     oracle=use_up_links,
     properties=[ends_unmerged],
-    large=[("{i: i + 1 for i in range(20_000)}, 0", (20_000, 20_000))],
+    large=[
+        ("{i: i - 1 for i in range(1, 20_001)}, 15_000", (0, 15_000)),
+        ("{i: i + 1 for i in range(20_000)}, 0", (20_000, 20_000)),
+    ],
     naive={survivor: descend},
     names={
         "survivor": ["surviving_account", "resolve_account"],

@@ -1,5 +1,5 @@
 def bucket_of(saved: int, now: int) -> tuple[int, int]:
-    """Return (width, index) of the time bucket of a revision, as `thin_revisions` defines it."""
+    """Return (width, index) of the bucket of a revision, as `thin_revisions` defines it."""
     age = now - saved
     if age < 6:
         width = 1

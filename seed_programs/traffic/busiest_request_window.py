@@ -56,7 +56,10 @@ SPEC = Spec(
     oracle=try_every_start,
     properties=[starts_at_an_arrival],
     keeps_arguments=True,
-    large=[("list(range(50_000)), 30_000", (0, 30_000))],
+    large=[
+        ("[2 * i for i in range(50_000, 0, -1)], 7", (2, 4)),
+        ("list(range(50_000)), 30_000", (0, 30_000)),
+    ],
     naive={busiest_window: recount},
     names={
         "busiest_window": ["peak_window", "worst_burst"],

@@ -76,7 +76,10 @@ SPEC = Spec(
     ],
     oracle=url_by_url,
     properties=[every_url_is_fetched],
-    large=[("[(i, str(i)) for i in range(50_000)], 3, 5", (50_000, 150_000))],
+    large=[
+        ("[(i, str(i % 40_000)) for i in range(50_000)], 2, 60_000", (40_000, 80_000)),
+        ("[(i, str(i)) for i in range(50_000)], 3, 5", (50_000, 150_000)),
+    ],
     naive={origin_fetches: scan_history},
     names={
         "origin_fetches": ["proxy_cost", "replay_proxy"],

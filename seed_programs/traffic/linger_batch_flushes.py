@@ -1,7 +1,11 @@
 from collections.abc import Iterator
 
 
-def flushes(messages: list[tuple[int, int]], limit: int, linger: int) -> Iterator[tuple[int, int]]:
+def flushes(
+    messages: list[tuple[int, int]],
+    limit: int,
+    linger: int,
+) -> Iterator[tuple[int, int]]:
     """Yield (time sent, bytes) for each batch, by the rules of `plan_batches`."""
     load = 0
     due = 0
@@ -19,7 +23,11 @@ def flushes(messages: list[tuple[int, int]], limit: int, linger: int) -> Iterato
         yield due, load
 
 
-def plan_batches(messages: list[tuple[int, int]], limit: int, linger: int) -> list[tuple[int, int]]:
+def plan_batches(
+    messages: list[tuple[int, int]],
+    limit: int,
+    linger: int,
+) -> list[tuple[int, int]]:
     """Return (time sent, bytes) for each batch of the time-ordered (time, size) `messages`.
 
     A batch is sent `linger` after its first message, and a message arriving at that very
