@@ -9,7 +9,8 @@ def freight(weight: int, limit: int, repack: int) -> int:
     if weight == 1:
         return whole
     half = weight // 2
-    split = repack + freight(half, limit, repack) + freight(weight - half, limit, repack)
+    split = repack + freight(half, limit, repack)
+    split += freight(weight - half, limit, repack)
     if weight > limit:
         return split
     return min(whole, split)
