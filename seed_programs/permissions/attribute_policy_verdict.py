@@ -92,7 +92,7 @@ group = st.tuples(st.just("some"), st.integers(1, 2), st.lists(simple, min_size=
 
 SPEC = Spec(
     title="Attribute policy",
-    description="A policy engine judges a request from its attributes, some of which may be missing.",
+    description="A policy engine judges a request by attributes that may be missing.",
     entry=decide,
     inputs=st.tuples(
         st.lists(

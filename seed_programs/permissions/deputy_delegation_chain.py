@@ -95,7 +95,10 @@ SPEC = Spec(
     ],
     oracle=walk_then_dedupe,
     properties=[never_the_requester],
-    large=[("0, {i: (i + 1, 9) for i in range(20_000)}, 3, 20_000", (19_999, 19_999))],
+    large=[
+        ("0, {i: (i + 1, 9) for i in range(20_000)}, 3, 20_000", (19_999, 19_999)),
+        ("5, {i: (i + 1, 9) for i in range(20_000)}, 9, 0", (20_000, 19_995)),
+    ],
     naive={follow_deputies: pass_it_on},
     names={
         "acting_approver": ["resolve_approver", "who_decides"],

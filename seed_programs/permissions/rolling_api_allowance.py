@@ -83,7 +83,10 @@ SPEC = Spec(
     ],
     oracle=paint_the_seconds,
     properties=[peak_is_allowed],
-    large=[("[(i, 1) for i in range(50_000)], 60_000, 49_000", (1000, 49_000))],
+    large=[
+        ("[(i, 1) for i in range(50_000)], 60_000, 49_000", (1000, 49_000)),
+        ("[(i, 2) for i in range(50_000)], 40_000, 90_000", (0, 80_000)),
+    ],
     naive={meter_calls: add_up_each_time},
     names={
         "meter_calls": ["apply_allowance", "throttle_report"],

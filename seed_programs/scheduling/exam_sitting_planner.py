@@ -22,7 +22,11 @@ def head_counts(entries: dict[str, list[str]]) -> dict[str, int]:
 
 
 def can_join(
-    exam: str, sitting: list[str], clashes: dict[str, set[str]], counts: dict[str, int], desks: int
+    exam: str,
+    sitting: list[str],
+    clashes: dict[str, set[str]],
+    counts: dict[str, int],
+    desks: int,
 ) -> bool:
     """Tell whether `exam` shares no student with `sitting`, and `desks` suffice for both."""
     if any(rival in sitting for rival in clashes.get(exam, set())):

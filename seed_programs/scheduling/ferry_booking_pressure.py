@@ -11,7 +11,7 @@ def rival_counts(bookings: list[tuple[int, int]], turnaround: int) -> list[int]:
     arrivals = sorted(begin for begin, _ in bookings)
     releases = sorted(end + turnaround for _, end in bookings)
     return [
-        bisect.bisect_left(arrivals, end + turnaround) - bisect.bisect_right(releases, begin) - 1
+        bisect.bisect_left(arrivals, end + turnaround) - bisect.bisect(releases, begin) - 1
         for begin, end in bookings
     ]
 
@@ -82,7 +82,10 @@ SPEC = Spec(
     oracle=intersect_minutes,
     properties=[culprit_only_with_clashes],
     keeps_arguments=True,
-    large=[("[(3 * i, 3 * i + 3) for i in range(50_000)], 1", (49_999, 1))],
+    large=[
+        ("[(3 * i, 3 * i + 3) for i in range(50_000)], 1", (49_999, 1)),
+        ("[(i, i + 3) for i in range(50_000)], 0", (99_997, 2)),
+    ],
     naive={rival_counts: scan_all},
     names={
         "berth_pressure": ["clash_summary", "berth_conflicts"],

@@ -83,8 +83,11 @@ SPEC = Spec(
     ],
     oracle=list_them_all,
     properties=[bounded_by_the_choices],
-    # No run can reach 31 days, so the answer is 60 choose 30.
-    large=[("'?' * 60, 30, 31", 118_264_581_564_861_424)],
+    # No run can reach the limit, so the answers are 60 choose 30 and 56 choose 26.
+    large=[
+        ("'?' * 60, 30, 31", 118_264_581_564_861_424),
+        ("'?' * 56, 26, 27", 6_646_448_384_109_072),
+    ],
     naive={count_rotas: branch_on_every_day},
     names={
         "count_rotas": ["legal_rotas", "rota_options"],

@@ -75,7 +75,7 @@ def run_the_clock(jobs: Jobs, goal: str) -> tuple[int, int, int]:
     if goal not in jobs:
         raise KeyError
     ends: dict[str, int] = {}
-    facts = {}
+    facts: dict[str, tuple[int, int, int]] = {}
     for t in range(8 * len(jobs)):
         for name, (n, before) in jobs.items():
             if (
@@ -85,7 +85,7 @@ def run_the_clock(jobs: Jobs, goal: str) -> tuple[int, int, int]:
             ):
                 continue
             driver = max(sorted(before), key=ends.__getitem__, default="")
-            lost: int = facts[driver][2] + t - ends[driver] if driver else 0
+            lost = facts[driver][2] + t - ends[driver] if driver else 0
             ends[name] = t + n
             facts[name] = (t // 8 + 1, t % 8 + n, lost)
     return facts[goal]
@@ -130,7 +130,11 @@ SPEC = Spec(
         (
             "{str(i): (3, [str(j) for j in range(max(i - 3, 0), i)]) for i in range(80)}, '79'",
             (40, 6, 78),
-        )
+        ),
+        (
+            "{str(i): (4, [str(j) for j in range(max(i - 2, 0), i)]) for i in range(90)}, '89'",
+            (45, 8, 0),
+        ),
     ],
     naive={finish_of: recompute_needs},
     names={

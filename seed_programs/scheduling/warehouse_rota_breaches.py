@@ -33,7 +33,10 @@ def short_rests(duties: list[Span]) -> list[int]:
     return starts
 
 
-def find_breaches(shifts: list[tuple[str, int, int]], longest: int) -> list[tuple[int, str, str]]:
+def find_breaches(
+    shifts: list[tuple[str, int, int]],
+    longest: int,
+) -> list[tuple[int, str, str]]:
     """Return the breaches in a rota as sorted (start of the duty, worker, kind) tuples.
 
     `shifts` are (worker, start hour, positive length) in any order, and are not changed.
