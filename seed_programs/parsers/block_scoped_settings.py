@@ -130,9 +130,9 @@ SPEC = Spec(
     names={
         "play_scopes": ["run_directives", "replay_blocks"],
         "defaults": ["initial", "presets"],
-        "blocks": ["frames", "layers"],
-        "locks": ["locked_at", "pinned"],
-        "lookup": ["value_of", "effective"],
+        "block": ["frame", "layer"],
+        "level": ["locked_at", "lock_depth"],
+        "details": ["operands", "extras"],
         "answers": ["results", "outputs"],
     },
 )

@@ -96,10 +96,11 @@ SPEC = Spec(
     oracle=substitute,
     properties=[literal_is_kept],
     large=[
+        ("{f'p{i}': f'@p{i + 1}-1' for i in range(15_000)} | {'p15000': '7'}, 'p0'", -14_993),
         (
-            "{'p' + str(i): '@p' + str(i - 1) + '+2' if i else '80' for i in range(20_001)}, 'p20000'",
+            "{f'p{i}': f'@p{i - 1}+2' if i else '80' for i in range(20_001)}, 'p20000'",
             40_080,
-        )
+        ),
     ],
     naive={resolve_port: follow_recursively},
     names={

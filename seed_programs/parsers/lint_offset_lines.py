@@ -85,7 +85,10 @@ SPEC = Spec(
     ],
     oracle=split_prefixes,
     properties=[points_at_a_warning],
-    large=[("chr(10) * 49_999, list(range(39_999)) + [31_000]", (31_001, 2, 1))],
+    large=[
+        ("('ab' + chr(10)) * 45_000, list(range(1, 120_000, 3))", (1, 1, 2)),
+        ("chr(10) * 49_999, list(range(39_999)) + [31_000]", (31_001, 2, 1)),
+    ],
     naive={worst_line: scan_every_line},
     names={
         "worst_line": ["noisiest_line", "most_warned_line"],

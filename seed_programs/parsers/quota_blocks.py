@@ -14,7 +14,7 @@ def quota_blocks(quota: str, block_size: int) -> int:
         quota = quota[:-1]
     exponent = "KM".find(quota[-1].upper()) + 1
     number = quota[:-1] if exponent else quota
-    size = Fraction(number) * step**exponent
+    size: Fraction = Fraction(number) * step**exponent
     return math.ceil(size / block_size)
 
 
@@ -32,7 +32,7 @@ def in_hundredths(quota: str, block_size: int) -> int:
     return blocks + (spare > 0)
 
 
-def zero_stays_zero(result: int, quota: str, block_size: int) -> bool:
+def zero_needs_the_least(result: int, quota: str, block_size: int) -> bool:
     return result == 0 or any(digit in quota for digit in "123456789")
 
 
@@ -51,7 +51,7 @@ SPEC = Spec(
     ),
     examples=[(("1.5Ki", 512), 3), (("2k", 512), 4), (("17", 8), 3), (("1Mi", 1000), 1049)],
     oracle=in_hundredths,
-    properties=[zero_stays_zero],
+    properties=[zero_needs_the_least],
     names={
         "quota_blocks": ["blocks_for", "size_in_blocks"],
         "block_size": ["block_bytes", "unit_size"],
@@ -70,16 +70,12 @@ SPEC = Spec(
         ),
         Variant(
             replace={
-                "K (1000 times)": "K (1024 times)",
-                "M (1000 times K)": "M (1024 times K)",
-                'final "i" after that letter makes each step 1024': 'final "d" after that letter makes each step 1000',
-                'step = 1000\n    if quota.endswith("i"):\n        step = 1024': 'step = 1024\n    if quota.endswith("d"):\n        step = 1000',
-                "KMkmi": "KMkmd",
-                '"k": 10**3, "m": 10**6, "ki": 2**10, "mi": 2**20': '"kd": 10**3, "md": 10**6, "k": 2**10, "m": 2**20',
-                '"Ki", "Mi", "k", "m", "ki"': '"Kd", "Md", "k", "m", "kd"',
-                "such as 1.5Mi": "such as 1.5M",
+                "rounding up.": "rounding up, plus 1 spare.",
+                "math.ceil(size / block_size)": "math.ceil(size / block_size) + 1",
+                "blocks + (spare > 0)": "blocks + (spare > 0) + 1",
+                "result == 0 or": "result == 1 or",
             },
-            examples=[(("1.5K", 512), 3), (("2kd", 100), 20), (("2k", 100), 21)],
+            examples=[(("1.5Ki", 512), 4), (("2k", 512), 5), (("0", 8), 1)],
         ),
     ],
 )

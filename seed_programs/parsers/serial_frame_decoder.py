@@ -142,9 +142,9 @@ SPEC = Spec(
     names={
         "play_decoder": ["run_decoder", "replay_serial"],
         "limit": ["max_length", "frame_size"],
-        "inside": ["in_frame", "collecting"],
-        "abandon": ["drop_frame", "discard_frame"],
-        "is_sound": ["checks_out", "is_valid"],
+        "log": ["history", "outcomes"],
+        "total": ["checksum", "digit_sum"],
+        "received": ["finished", "arrivals"],
         "payloads": ["messages", "completed"],
     },
 )

@@ -124,8 +124,8 @@ SPEC = Spec(
     names={
         "play_clipboard": ["run_clipboard", "replay_clippings"],
         "capacity": ["slots", "max_clips"],
-        "clips": ["entries", "clippings"],
-        "pointer": ["cursor", "selected"],
+        "argument": ["operand", "detail"],
+        "action": ["command", "operation"],
         "joined": ["combined", "longer"],
         "pasted": ["seen", "previews"],
     },

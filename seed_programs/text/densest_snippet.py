@@ -54,7 +54,10 @@ SPEC = Spec(
     oracle=intersect_windows,
     properties=[starts_at_a_hit],
     keeps_arguments=True,
-    large=[("[*range(149_997, -1, -3)][1:] + [70_000], 30_000", (40_002, 10_001))],
+    large=[
+        ("list(range(5, 100_005, 2)), 999", (5, 500)),
+        ("[*range(149_997, -1, -3)][1:] + [70_000], 30_000", (40_002, 10_001)),
+    ],
     naive={best_snippet: count_for_each_start},
     names={
         "best_snippet": ["densest_snippet", "pick_preview"],

@@ -103,7 +103,10 @@ SPEC = Spec(
     ],
     oracle=reachable_totals,
     properties=[no_worse_than_strays],
-    large=[("'#' + 'ha' * 50, {'ha': 2, 'haha': 3, 'ah': 1}", (59, 51))],
+    large=[
+        ("'No' * 45 + '4', {'no': 3, 'nono': 5}", (114, 24)),
+        ("'#' + 'ha' * 50, {'ha': 2, 'haha': 3, 'ah': 1}", (59, 51)),
+    ],
     naive={hashtag_cost: try_every_cut},
     names={
         "hashtag_cost": ["split_score", "segmentation_cost"],

@@ -72,7 +72,10 @@ SPEC = Spec(
     oracle=longest_first,
     properties=[lies_inside],
     textbook=True,
-    large=[("['w0'] + ['w' + str(i) for i in range(49_999)], ['a']", (1, 49_999))],
+    large=[
+        ("[str(i) if i % 10 else 'of' for i in range(50_000)], ['of']", (0, 50_000)),
+        ("['w0'] + ['w' + str(i) for i in range(49_999)], ['a']", (1, 49_999)),
+    ],
     naive={fresh_passage: restart_at_each_word},
     names={
         "fresh_passage": ["longest_varied_run", "passage_without_repeats"],

@@ -39,7 +39,7 @@ from buglab.spec import Spec
 
 
 def paint(line: str, terms: list[str], gap: int) -> str:
-    lit = set()
+    lit: set[int] = set()
     for needle in terms:
         for m in re.finditer(f"(?={needle})", line, re.IGNORECASE):
             lit.update(range(m.start(), m.start() + len(needle)))

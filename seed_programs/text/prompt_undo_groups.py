@@ -129,10 +129,10 @@ SPEC = Spec(
     properties=[writes_show],
     names={
         "play_prompt": ["run_edits", "replay_keys"],
-        "begin_step": ["checkpoint", "open_step"],
-        "past": ["undo_stack", "history"],
-        "future": ["redo_stack", "undone"],
-        "in_word": ["grouping", "joining"],
+        "keep": ["new_length", "cut_at"],
+        "chars": ["typed", "letters"],
+        "amount": ["how_many", "erased"],
+        "depth": ["max_steps", "undo_limit"],
         "shown": ["snapshots", "screens"],
     },
 )
