@@ -1,0 +1,59 @@
+"""BugLab: verified Python bugs for training and evaluating code models.
+
+Each name is imported on first use, so that `import buglab` loads no heavy package.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from buglab import graders as graders
+    from buglab.errors import RequestError as RequestError
+    from buglab.errors import SandboxError as SandboxError
+    from buglab.generation import curated as curated
+    from buglab.generation import generate as generate
+    from buglab.generation import load as load
+    from buglab.model import Bug as Bug
+    from buglab.model import Problem as Problem
+    from buglab.model import Report as Report
+    from buglab.scoring import grade as grade
+    from buglab.scoring import grade_many as grade_many
+    from buglab.serving.repair import DebugAction as DebugAction
+    from buglab.serving.repair import DebugClient as DebugClient
+    from buglab.serving.repair import DebugObservation as DebugObservation
+    from buglab.serving.repair import DebugState as DebugState
+    from buglab.serving.repair import PythonDebugEnvironment as PythonDebugEnvironment
+    from buglab.taxonomy import Category as Category
+    from buglab.taxonomy import Difficulty as Difficulty
+
+__version__ = "0.1.0"
+
+_EXPORTS = {
+    "errors": ("RequestError", "SandboxError"),
+    "generation": ("curated", "generate", "load"),
+    "model": ("Bug", "Problem", "Report"),
+    "scoring": ("grade", "grade_many"),
+    "serving.repair": (
+        "DebugAction",
+        "DebugClient",
+        "DebugObservation",
+        "DebugState",
+        "PythonDebugEnvironment",
+    ),
+    "taxonomy": ("Category", "Difficulty"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted([*_HOMES, "graders"])
+
+
+def __getattr__(name: str) -> object:
+    if name == "graders":
+        return import_module("buglab.graders")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'buglab' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"buglab.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -9,6 +9,18 @@ class NotFoundError(RequestError):
     """An id names no problem or episode."""
 
 
+class EpisodeStateError(RequestError):
+    """A step came before a reset, or after the episode was done."""
+
+
+class CapacityError(RuntimeError):
+    """The server is full for now."""
+
+
+class EndpointError(RuntimeError):
+    """A model's endpoint or an environment server is not set up, or does not answer."""
+
+
 class ProgramError(ValueError):
     """A seed program or a mutator is not fit for use."""
 

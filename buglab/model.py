@@ -1,11 +1,19 @@
 """The frozen types that pass between the layers."""
 
+import difflib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from buglab.taxonomy import Category, Difficulty, TaskId
 
 RAISES = "raises "
+
+
+def unified_diff(before: str, after: str, old_name: str, new_name: str) -> str:
+    old, new = (text.removesuffix("\n").split("\n") for text in (before, after))
+    return "".join(
+        f"{line}\n" for line in difflib.unified_diff(old, new, old_name, new_name, lineterm="")
+    )
 
 
 class Case(NamedTuple):
@@ -74,6 +82,11 @@ class Problem:
     """Which of `suite.cases` are the visible tests."""
     baseline: int = field(repr=False)
     """The secret cases that the buggy code or the best constant passes, whichever is more."""
+
+    @property
+    def diff(self) -> str:
+        """The fix, as a unified diff."""
+        return unified_diff(self.buggy_code, self.reference_code, "buggy.py", "fixed.py")
 
     @property
     def hidden_tests(self) -> list[dict[str, str]]:

@@ -86,7 +86,9 @@ def _apply(variant: Variant, source: str) -> str:
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.keyword) and node.arg == "variants":
             encoded = [line.encode() for line in lines[node.lineno - 1 : node.end_lineno]]
-            kept = encoded[0][: node.col_offset] + b"variants=()" + encoded[-1][node.end_col_offset :]
+            kept = (
+                encoded[0][: node.col_offset] + b"variants=()" + encoded[-1][node.end_col_offset :]
+            )
             lines[node.lineno - 1 : node.end_lineno] = [kept.decode()]
             break
     source = "".join(lines)

@@ -262,6 +262,7 @@ class LostMemo(Mutator[cst.FunctionDef | cst.Module]):
 
     category = Category.RECURSION_ERROR
     weight = 3
+    costly = True
     examples = {
         "from functools import cache\n\n\n@cache\ndef f(n):\n    return n and f(n - 1)": [
             "def f(n):\n    return n and f(n - 1)"

@@ -10,9 +10,15 @@ from buglab.sandbox import Code
 MAX_REPLY_CHARS = 400_000
 MAX_CODE_CHARS = 60_000
 
-_FENCE = re.compile(r"^([ \t>]*+)(?:.{0,200}?[:.] ?)??(`{3,}+|~{3,}+)[ \t]*+([^`\n]*+)$", re.MULTILINE)
-_CODE_START = re.compile(r"^(?:def |async def |class |import |from \S+ import |@\w|#|\w+ = )", re.MULTILINE)
-_PROSE_START = re.compile(r"^(?!def |async def |class |import |from )[^\W\d]\w*+[,:']? ?[A-Za-z]++[ .,]", re.MULTILINE)
+_FENCE = re.compile(
+    r"^([ \t>]*+)(?:.{0,200}?[:.] ?)??(`{3,}+|~{3,}+)[ \t]*+([^`\n]*+)$", re.MULTILINE
+)
+_CODE_START = re.compile(
+    r"^(?:def |async def |class |import |from \S+ import |@\w|#|\w+ = )", re.MULTILINE
+)
+_PROSE_START = re.compile(
+    r"^(?!def |async def |class |import |from )[^\W\d]\w*+[,:']? ?[A-Za-z]++[ .,]", re.MULTILINE
+)
 
 
 class ReplyError(Exception):
@@ -26,7 +32,9 @@ def defined_functions(tree: ast.Module) -> list[str]:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             names.append(node.name)
         elif isinstance(node, ast.ClassDef):
-            methods = (m for m in node.body if isinstance(m, ast.FunctionDef | ast.AsyncFunctionDef))
+            methods = (
+                m for m in node.body if isinstance(m, ast.FunctionDef | ast.AsyncFunctionDef)
+            )
             names += [f"{node.name}.{method.name}" for method in methods]
     return names
 
@@ -54,7 +62,9 @@ def extract(reply: str, functions: Sequence[str] | None) -> Code:
 
 
 def _mentions_definition(text: str, names: set[str] | None) -> bool:
-    found = re.findall(r"^[ \t]*+(?:(?:async )?def[ \t]++(\w++)|(\w++) = lambda)", text, re.MULTILINE)
+    found = re.findall(
+        r"^[ \t]*+(?:(?:async )?def[ \t]++(\w++)|(\w++) = lambda)", text, re.MULTILINE
+    )
     if names is None:
         return any(function for function, _ in found)
     return any(function in names or assigned in names for function, assigned in found)
@@ -63,7 +73,9 @@ def _mentions_definition(text: str, names: set[str] | None) -> bool:
 def _nothing_defined(names: set[str] | None) -> ReplyError:
     if names is None:
         return ReplyError("The reply defines no function.")
-    return ReplyError(f"The reply defines none of the program's functions: {', '.join(sorted(names))}.")
+    return ReplyError(
+        f"The reply defines none of the program's functions: {', '.join(sorted(names))}."
+    )
 
 
 def _parsed(text: str, names: set[str] | None) -> Code:
@@ -73,7 +85,9 @@ def _parsed(text: str, names: set[str] | None) -> Code:
         code = Code(textwrap.dedent(text) if text.lstrip("\n")[:1].isspace() else text)
     except SyntaxError as error:
         place = f" at line {error.lineno}" if error.lineno else ""
-        raise ReplyError(f"The code does not parse. SyntaxError{place}: {ascii(error.msg)[1:-1][:200]}") from None
+        raise ReplyError(
+            f"The code does not parse. SyntaxError{place}: {ascii(error.msg)[1:-1][:200]}"
+        ) from None
     defined = {name.rpartition(".")[2] for name in defined_functions(code.tree)}
     if names is not None:
         defined |= assigned_names(code.tree)

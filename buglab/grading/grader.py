@@ -28,7 +28,9 @@ def grade_problem(problem: Problem, reply: str | None) -> Report:
     attempt = _Attempt(problem, code)
     failure = attempt.load_failure
     if failure and attempt.is_uncompilable():
-        return _zero(f"The code does not compile: it {feedback.describe_failure(failure, code.source)}")
+        return _zero(
+            f"The code does not compile: it {feedback.describe_failure(failure, code.source)}"
+        )
 
     passed, total = sum(attempt.passed), len(attempt.passed)
     solved = passed == total
@@ -46,7 +48,9 @@ def grade_problem(problem: Problem, reply: str | None) -> Report:
         quality_score=quality_score,
         reward=blended(passed / total, quality_score),
         progress=1.0 if solved else attempt.progress(),
-        feedback=feedback.write_feedback(problem.entry_point, summary, visible, counterexample, checks),
+        feedback=feedback.write_feedback(
+            problem.entry_point, summary, visible, counterexample, checks
+        ),
         edit_size=size,
         visible_results=visible,
         quality_checks=checks,
@@ -76,7 +80,9 @@ class _Attempt:
             self.outcomes[index] = outcome
         self.passed = verdicts(self.suite, self.cases, self.outcomes)
 
-    def _job(self, shown: Sequence[Prepared], secret: Sequence[Prepared] = (), afresh: bool = False) -> Job:
+    def _job(
+        self, shown: Sequence[Prepared], secret: Sequence[Prepared] = (), afresh: bool = False
+    ) -> Job:
         return Job(
             self.code,
             self.problem.entry_point,
@@ -107,7 +113,9 @@ class _Attempt:
         if not failing:
             ran = (i for i in self.pool if self.outcomes[i].status is not Status.NOT_RUN)
             wrong = (index for index in ran if not self.passed[index])
-            extra = min(wrong, key=lambda index: len(self.suite.showable[index].input), default=None)
+            extra = min(
+                wrong, key=lambda index: len(self.suite.showable[index].input), default=None
+            )
             failing = [] if extra is None else [extra]
         details = self._details(failing)
         if self.suite.large and not self.passed[large := len(self.cases) - len(self.suite.large)]:
@@ -116,7 +124,9 @@ class _Attempt:
 
         def result(index: int) -> CaseResult:
             case = cases[index]
-            return CaseResult(case.input, case.expected_output, self.passed[index], details.get(index, ""))
+            return CaseResult(
+                case.input, case.expected_output, self.passed[index], details.get(index, "")
+            )
 
         return tuple(map(result, self.problem.visible)), None if extra is None else result(extra)
 
@@ -128,11 +138,14 @@ class _Attempt:
         if again and may_keep_state(self.code):
             cases = [self.cases[index] for index in again]
             alone = sandbox.run(self._job(cases, afresh=True)).outcomes
-            for index, outcome, ok in zip(again, alone, verdicts(self.suite, cases, alone), strict=True):
+            for index, outcome, ok in zip(
+                again, alone, verdicts(self.suite, cases, alone), strict=True
+            ):
                 outcomes[index] = outcome
                 if ok:
                     details[index] = feedback.KEEPS_STATE
         return {
-            index: details.get(index) or feedback.describe_failure(outcome, self.code.source, self.cases[index])
+            index: details.get(index)
+            or feedback.describe_failure(outcome, self.code.source, self.cases[index])
             for index, outcome in outcomes.items()
         }

@@ -32,7 +32,9 @@ def prepare(case: Case) -> Prepared:
         arguments = case.input
     if case.expected_output.startswith(RAISES):
         return Prepared((arguments, case.budget), b"", case.expected_output.removeprefix(RAISES))
-    return Prepared((arguments, case.budget), values.encode(values.read(case.expected_output)), None)
+    return Prepared(
+        (arguments, case.budget), values.encode(values.read(case.expected_output)), None
+    )
 
 
 @functools.lru_cache(maxsize=1024)

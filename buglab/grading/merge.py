@@ -24,10 +24,15 @@ def merge(buggy_code: str, functions: Sequence[str], reply: Code) -> Code:
 
 
 def edit_size(before: str, after: str) -> int:
-    old, new = ([line.rstrip() for line in text.split("\n") if line.strip()] for text in (before, after))
+    old, new = (
+        [line.rstrip() for line in text.split("\n") if line.strip()] for text in (before, after)
+    )
     while old and new and old[-1] == new[-1]:
         del old[-1], new[-1]
-    same = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    same = next(
+        (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b),
+        min(len(old), len(new)),
+    )
     old, new = old[same:], new[same:]
     if len(old) + len(new) <= 2:
         return max(len(old), len(new))
@@ -45,7 +50,9 @@ def _name(node: ast.stmt) -> str | None:
 
 
 def _bound(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> str:
-    return alias.asname or (alias.name.partition(".")[0] if isinstance(node, ast.Import) else alias.name)
+    return alias.asname or (
+        alias.name.partition(".")[0] if isinstance(node, ast.Import) else alias.name
+    )
 
 
 def _span(node: ast.stmt) -> tuple[int, int]:
@@ -118,7 +125,9 @@ class _Merger:
                 if _name(member) in members:
                     self._replace(members[_name(member)], member)
                 else:
-                    self.lines[_span(old)[1] - 1] += "\n" + self._source(member, old.body[0].col_offset)
+                    self.lines[_span(old)[1] - 1] += "\n" + self._source(
+                        member, old.body[0].col_offset
+                    )
         elif old in self.replaced:
             self.lines[_span(old)[0]] += self._source(new, old.col_offset)
         else:
@@ -136,7 +145,9 @@ class _Merger:
     def _source(self, node: ast.stmt, indent: int) -> str:
         start, end = _span(node)
         lines = self.reply_lines[start:end]
-        alone = not lines[-1].encode(errors="replace")[node.end_col_offset :].strip().startswith(b";")
+        alone = (
+            not lines[-1].encode(errors="replace")[node.end_col_offset :].strip().startswith(b";")
+        )
         if node.col_offset == indent and lines[0].startswith(" " * indent) and alone:
             return "\n".join(lines) + "\n"
         try:

@@ -82,6 +82,8 @@ def falls_through(block: list[ast.stmt]) -> bool:
             pending.append(last.body)
         elif isinstance(last, ast.Try):
             pending += [last.orelse or last.body, *(handler.body for handler in last.handlers)]
-        elif not isinstance(last, ast.Return | ast.Raise | ast.While | ast.For | ast.Match | ast.Assert):
+        elif not isinstance(
+            last, ast.Return | ast.Raise | ast.While | ast.For | ast.Match | ast.Assert
+        ):
             return True
     return False

@@ -201,5 +201,9 @@ def check_quality(code: Code) -> tuple[QualityCheck, ...]:
     results = []
     for name, check in _CHECKS.items():
         fault = next(check(outline), None)
-        results.append(QualityCheck(name, False, f"line {fault[0]}: {fault[1][:200]}") if fault else _PASSED[name])
+        results.append(
+            QualityCheck(name, False, f"line {fault[0]}: {fault[1][:200]}")
+            if fault
+            else _PASSED[name]
+        )
     return tuple(results)

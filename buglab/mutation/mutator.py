@@ -23,6 +23,8 @@ class Mutator(ABC, Generic[N]):
     """Small programs, each with all of its mutants in order."""
     weight: ClassVar[int] = 2
     """How often people make this mistake, from 1 (seldom) to 5."""
+    costly: ClassVar[bool] = False
+    """Its mutants are right but slow, so they count only in a program that states a cost."""
     node_types: ClassVar[tuple[type[cst.CSTNode], ...]] = ()
 
     def __init_subclass__(cls) -> None:

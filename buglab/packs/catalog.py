@@ -75,5 +75,7 @@ def _known(version: str | None, choices: tuple[str, ...]) -> str:
     if version is None and choices:
         return choices[-1]
     if version is None or version not in choices:
-        raise RequestError(f"unknown version {reprlib.repr(version)}; choose from {', '.join(choices)}")
+        raise RequestError(
+            f"unknown version {reprlib.repr(version)}; choose from {', '.join(choices)}"
+        )
     return version

@@ -38,7 +38,9 @@ class Prompt:
         "You fix bugs in Python code. The docstrings are correct. Reply with the corrected "
         "functions in one ```python block; you may leave out those that you do not change."
     )
-    user: str = "{title}: {description}\n\n```python\n{code}```\n\nTests (more are hidden):\n{tests}"
+    user: str = (
+        "{title}: {description}\n\n```python\n{code}```\n\nTests (more are hidden):\n{tests}"
+    )
     test: str = "{entry_point}({input}) -> {expected_output}"
 
 
@@ -83,7 +85,9 @@ def cells_of(
         for member in () if lock.curation else lock.members:
             for bug_set in member.bug_sets:
                 bug = member.bugs[bug_set.bugs[0]]
-                found.setdefault((bug_set.difficulty, bug.category, bug.mutator), {})[position] = None
+                found.setdefault((bug_set.difficulty, bug.category, bug.mutator), {})[position] = (
+                    None
+                )
     cells: dict[Difficulty, dict[Category, dict[str, tuple[int, ...]]]] = {}
     for (difficulty, category, mutator), positions in sorted(found.items()):
         cells.setdefault(difficulty, {}).setdefault(category, {})[mutator] = tuple(positions)

@@ -98,4 +98,13 @@ def _stated_format(text: str) -> object:
 
 def _check_format(folder: Path, stated: object) -> None:
     if stated != FORMAT:
-        raise RequestError(f"the pack {folder} has format {stated!r}, and this BugLab reads {FORMAT}: upgrade it")
+        raise RequestError(
+            f"the pack {folder} has format {stated!r}, and this BugLab reads {FORMAT}: upgrade it"
+        )
+
+
+def copy_pack(source: Path, target: Path, index: Index) -> None:
+    """Start a new pack from the locks of another."""
+    for entry in index.programs:
+        _write_whole(lock_path(target, entry.digest), lock_path(source, entry.digest).read_bytes())
+    write_index(target, index)

@@ -2,6 +2,17 @@
 
 from buglab.sandbox.code import Code
 from buglab.sandbox.job import Call, Job, Outcome, Run, Status
-from buglab.sandbox.pool import core_count, run, shut_down
+from buglab.sandbox.pool import core_count, run, self_test, shut_down
 
-__all__ = ["Call", "Code", "Job", "Outcome", "Run", "Status", "core_count", "run", "shut_down"]
+__all__ = [
+    "Call",
+    "Code",
+    "Job",
+    "Outcome",
+    "Run",
+    "Status",
+    "core_count",
+    "run",
+    "self_test",
+    "shut_down",
+]

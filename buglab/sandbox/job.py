@@ -117,7 +117,9 @@ def read_run(job: Job, transcript: Transcript) -> Run:
     outcomes = _read_records(transcript.shown, len(_LOADED), len(job.calls))
     if len(outcomes) == len(job.calls):
         outcomes += _read_records(transcript.secret, 0, len(job.secret_calls))
-    if len(outcomes) < total and not (outcomes and outcomes[-1].status is Status.OUT_OF_STEPS and not job.keep_going):
+    if len(outcomes) < total and not (
+        outcomes and outcomes[-1].status is Status.OUT_OF_STEPS and not job.keep_going
+    ):
         outcomes.append(ending)
     return Run(outcomes + [_NOT_RUN] * (total - len(outcomes)))
 

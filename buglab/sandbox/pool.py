@@ -8,7 +8,7 @@ from collections import defaultdict
 from typing import Protocol
 
 from buglab.errors import SandboxError
-from buglab.sandbox.code import LARGEST_ZYGOTE
+from buglab.sandbox.code import LARGEST_ZYGOTE, Code
 from buglab.sandbox.guest import child
 from buglab.sandbox.job import Job, Run, Transcript, WorkerLostError, read_run
 from buglab.sandbox.selftest import check_protection
@@ -40,7 +40,9 @@ class Pool:
         default = "seccomp" if sys.platform == "linux" else "wasm"
         self.backend = (backend or os.environ.get("BUGLAB_SANDBOX") or default).lower()
         if self.backend not in BACKENDS:
-            raise SandboxError(f"unknown sandbox {self.backend!r}; choose from {', '.join(BACKENDS)}")
+            raise SandboxError(
+                f"unknown sandbox {self.backend!r}; choose from {', '.join(BACKENDS)}"
+            )
         # Twice the cores, so that a core has work while a job's other half waits for the GIL.
         self.capacity = 2 * core_count()
         self._slots = threading.Semaphore(self.capacity)
@@ -130,6 +132,11 @@ def shared_pool() -> Pool:
 def run(job: Job) -> Run:
     """Run a job. Whatever the code does is an outcome; a failure of ours is a SandboxError."""
     return shared_pool().run(job)
+
+
+def self_test() -> None:
+    """Start a worker now. It raises SandboxError if code would run unprotected."""
+    run(Job(Code("def nothing(): pass"), "nothing", []))
 
 
 @atexit.register

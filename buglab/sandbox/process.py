@@ -24,7 +24,8 @@ def start_guest(
     return subprocess.Popen(
         # -I would be shorter, but it ignores PYTHONHASHSEED.
         [sys.executable, *flags, "-P", "-B", "-c", start, *map(str, arguments)],
-        env=environment | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC0", "LD_BIND_NOW": "1"},
+        env=environment
+        | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC0", "LD_BIND_NOW": "1"},
         start_new_session=True,
         **options,
     )

@@ -7,7 +7,8 @@ hostile input, so the parent reads them with the small decoder here.
 import ast
 import marshal
 import math
-from struct import Struct, error as StructError  # noqa: N812
+from struct import Struct
+from struct import error as StructError
 from typing import Any
 
 from buglab.sandbox.code import parse

@@ -25,7 +25,9 @@ class Bench:
         self.trials = Trials(rules_of(subject), self.pool)
         calls = [answered.prepared.call for answered in self.pool]
         covered = coverage.measure(subject.code, subject.entry_point, calls)
-        self.selection = Selection(self.pool, covered, len({given.input for given in subject.given}))
+        self.selection = Selection(
+            self.pool, covered, len({given.input for given in subject.given})
+        )
         if subject.strict:
             faults = [c.message for c in check_quality(Code(subject.code)) if not c.passed]
             if faults := faults + covered.missed(self.selection.chosen()):
@@ -37,7 +39,9 @@ class Bench:
             raise ProgramError("not deterministic: the answers change with the order of the calls")
         self.names = verified_names(subject, self.trials, self.selection.chosen())
 
-    def failures(self, code: Code, cases: list[int] | None = None, shared: bool = False) -> Failures | None:
+    def failures(
+        self, code: Code, cases: list[int] | None = None, shared: bool = False
+    ) -> Failures | None:
         chosen = self.selection.chosen() if cases is None else cases
         return self.trials.failures(code, self.subject.entry_point, chosen, alone=not shared)
 

@@ -55,7 +55,9 @@ class BugFinder:
         self.bench, self.mutators = bench, mutators
         self.code = bench.subject.code
         self.lines = split_lines(self.code)
-        self.rewrites = verified_rewrites(bench.subject, bench.names, bench.trials, bench.selection.chosen())
+        self.rewrites = verified_rewrites(
+            bench.subject, bench.names, bench.trials, bench.selection.chosen()
+        )
         self.size = lines_of_code(self.code)
         self.several_functions = len(defined_functions(ast.parse(self.code))) > 1
 
@@ -83,7 +85,9 @@ class BugFinder:
             yield self._bug(mutant, splices, splices[:-1])
         # Rewritten code gets bugs too, or else the style of a line would prove it innocent.
         restyled = splice(self.code, self.rewrites)
-        for mutant in mutants(restyled, self.mutators, per_mutator=PER_MUTATOR) if self.rewrites else ():
+        for mutant in (
+            mutants(restyled, self.mutators, per_mutator=PER_MUTATOR) if self.rewrites else ()
+        ):
             parts = splices_between(restyled, mutant.code)
             shift = 0
             for number, rewrite in enumerate(self.rewrites):
@@ -95,9 +99,16 @@ class BugFinder:
                 shift += length - (rewrite.end - rewrite.start)
 
     @staticmethod
-    def _bug(mutant: Mutant, splices: tuple[Splice, ...], earlier: Sequence[Splice], rewrite: int | None = None) -> FrozenBug:
+    def _bug(
+        mutant: Mutant,
+        splices: tuple[Splice, ...],
+        earlier: Sequence[Splice],
+        rewrite: int | None = None,
+    ) -> FrozenBug:
         site = splices[-1]
-        start = site.start + sum(part.text.count("\n") - (part.end - part.start) for part in earlier)
+        start = site.start + sum(
+            part.text.count("\n") - (part.end - part.start) for part in earlier
+        )
         line = min(max(mutant.line - 1 - start, 0), site.text.count("\n"))
         return FrozenBug(mutant.mutator, mutant.category, splices, line, rewrite)
 
@@ -107,7 +118,9 @@ class BugFinder:
     def _apart(self, one: Splice, other: Splice) -> bool:
         """Neither can change what the other means: only edits within a line may be neighbours."""
         gap = max(one.start - other.end, other.start - one.end)
-        return gap >= (0 if all(_is_within_a_line(part, self.lines) for part in (one, other)) else 1)
+        return gap >= (
+            0 if all(_is_within_a_line(part, self.lines) for part in (one, other)) else 1
+        )
 
     def _styled_failures(self, bugs: Sequence[FrozenBug], rewrites: int) -> frozenset[int] | None:
         names = nth_names(self.bench.names, 0)
@@ -119,9 +132,15 @@ class BugFinder:
         failures = self.bench.trials.failures(code, entry_point, self.bench.selection.chosen())
         return failures.cases if failures else None
 
-    def _verify(self, bug: FrozenBug, expected: frozenset[int], tested: set[int]) -> _Verified | None:
+    def _verify(
+        self, bug: FrozenBug, expected: frozenset[int], tested: set[int]
+    ) -> _Verified | None:
         """Run the bug on the final cases, renamed and rewritten: it must fail as it did plain."""
-        fitting = [n for n, r in enumerate(self.rewrites) if all(self._apart(r, part) for part in bug.splices)]
+        fitting = [
+            n
+            for n, r in enumerate(self.rewrites)
+            if all(self._apart(r, part) for part in bug.splices)
+        ]
         for rewrites in dict.fromkeys([mask_of(fitting), 0]):
             failing = self._styled_failures([bug], rewrites)
             if failing is not None and failing & tested == expected:
@@ -136,10 +155,19 @@ class BugFinder:
     def _tier(self, failing: frozenset[int]) -> Difficulty | None:
         if self.several_functions or len(failing) < RARE * len(self.bench.selection.chosen()):
             return Difficulty.MEDIUM
-        short = self.size <= MAX_EASY_LINES and (len(self.code) <= MAX_EASY_CHARS or not self.bench.subject.strict)
+        short = self.size <= MAX_EASY_LINES and (
+            len(self.code) <= MAX_EASY_CHARS or not self.bench.subject.strict
+        )
         return Difficulty.EASY if short else None
 
-    def _bug_set(self, bugs: tuple[int, ...], tier: Difficulty, failing: frozenset[int], rewrites: int, withheld: int = 0) -> BugSet:
+    def _bug_set(
+        self,
+        bugs: tuple[int, ...],
+        tier: Difficulty,
+        failing: frozenset[int],
+        rewrites: int,
+        withheld: int = 0,
+    ) -> BugSet:
         witnesses = self.bench.witnesses(failing) & ~withheld
         return BugSet(bugs, tier, witnesses, self.bench.baseline(failing), rewrites, withheld)
 
@@ -148,7 +176,11 @@ class BugFinder:
         stream = Stream("bug sets", self.code)
         showable = len(self.bench.selection.showable)
         numbers = range(len(singles))
-        quiet = [n for n in numbers if self.bench.witnesses(singles[n].failing).bit_count() <= showable / 3]
+        quiet = [
+            n
+            for n in numbers
+            if self.bench.witnesses(singles[n].failing).bit_count() <= showable / 3
+        ]
         for category in Category if quiet else ():
             firsts = stream.shuffled([n for n in numbers if singles[n].bug.category is category])
             found: set[frozenset[int]] = set()

@@ -1,6 +1,6 @@
 """Verifies a curated problem: fixed bugs, with the given examples as its visible tests."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from buglab.errors import ProgramError
 from buglab.packs.freeze.bench import Bench
@@ -23,7 +23,7 @@ def planted_set(bench: Bench, difficulty: Difficulty, visible: tuple[int, ...]) 
             raise ProgramError(f"the buggy code does not parse: {error}") from error
 
     spans = sorted(part[:2] for flaw in flaws for part in flaw.splices)
-    if any(first[1] > second[0] for first, second in zip(spans, spans[1:], strict=False)):
+    if any(first[1] > second[0] for first, second in pairwise(spans)):
         raise ProgramError("two flaws share a line")
     subsets = [bugs for size in range(len(flaws)) for bugs in combinations(flaws, size + 1)]
     for bugs in subsets:

@@ -9,7 +9,7 @@ from buglab.grading.extract import defined_functions
 from buglab.mutation import Mutator
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.freeze.bugs import BugFinder
-from buglab.packs.freeze.costs import costly_bug
+from buglab.packs.freeze.costs import costly_bug, costly_bugs
 from buglab.packs.freeze.curated import MAX_VISIBLE, planted_set
 from buglab.packs.freeze.seeds import subject_of
 from buglab.packs.freeze.subject import Subject
@@ -19,7 +19,12 @@ from buglab.sandbox import Code
 from buglab.taxonomy import TASKS, Difficulty, TaskId
 
 
-def _member(bench: Bench, bugs: Sequence[FrozenBug], bug_sets: Sequence[BugSet], rewrites: tuple[Splice, ...] = ()) -> FrozenMember:
+def _member(
+    bench: Bench,
+    bugs: Sequence[FrozenBug],
+    bug_sets: Sequence[BugSet],
+    rewrites: tuple[Splice, ...] = (),
+) -> FrozenMember:
     subject = bench.subject
     return FrozenMember(
         code=subject.code,
@@ -40,17 +45,21 @@ def _costly_set(bench: Bench, bug: int) -> BugSet:
     return BugSet((bug,), Difficulty.HARD, 0, len(bench.selection.secret), large=True)
 
 
-def freeze_subject(subject: Subject, mutators: Sequence[Mutator[Any]], *, timed: bool = True) -> FrozenMember:
+def freeze_subject(
+    subject: Subject, mutators: Sequence[Mutator[Any]], *, timed: bool = True
+) -> FrozenMember:
     bench = Bench(subject)
-    finder = BugFinder(bench, mutators)
+    finder = BugFinder(bench, [mutator for mutator in mutators if not mutator.costly])
     bugs, bug_sets = finder.find()
-    for source in subject.naive:
-        bugs.append(costly_bug(bench, source, timed=timed))
+    for bug in costly_bugs(bench, [mutator for mutator in mutators if mutator.costly], timed=timed):
+        bugs.append(bug)
         bug_sets.append(_costly_set(bench, len(bugs) - 1))
     return _member(bench, bugs, bug_sets, finder.rewrites)
 
 
-def freeze_curated(subject: Subject, task_id: TaskId, difficulty: Difficulty, *, timed: bool = True) -> tuple[FrozenMember, Curation]:
+def freeze_curated(
+    subject: Subject, task_id: TaskId, difficulty: Difficulty, *, timed: bool = True
+) -> tuple[FrozenMember, Curation]:
     if difficulty not in TASKS[task_id].tiers:
         raise ProgramError(f"{task_id} has no {difficulty} problems")
     bench = Bench(subject)
@@ -78,7 +87,9 @@ def freeze_seed_file(path: Path, mutators: Sequence[Mutator[Any]], *, timed: boo
         try:
             task_id = TaskId.parse(spec.curated.task_id, "task_id")
             difficulty = Difficulty.parse(spec.curated.difficulty, "difficulty")
-            member, curation = freeze_curated(subject_of(members[0]), task_id, difficulty, timed=timed)
+            member, curation = freeze_curated(
+                subject_of(members[0]), task_id, difficulty, timed=timed
+            )
         except RequestError as error:
             raise ProgramError(str(error)) from error
         return Lock(path.stem, domain, (member,), spec.textbook, curation)

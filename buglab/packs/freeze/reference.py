@@ -95,7 +95,11 @@ def answer_inputs(subject: Subject) -> list[Answered]:
         call = f"{subject.entry_point}({text})"
         output = _output(outcome)
         if output is None:
-            unfit = "returned no plain data" if outcome.status is Status.RETURNED else describe_blindly(outcome)
+            unfit = (
+                "returned no plain data"
+                if outcome.status is Status.RETURNED
+                else describe_blindly(outcome)
+            )
             raise ProgramError(f"{call} {unfit}")
         if len(output) > MAX_OUTPUT_CHARS:
             continue

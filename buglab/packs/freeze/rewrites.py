@@ -93,7 +93,10 @@ class _Rewriter:
     def _else_for_early_return(self, body: list[ast.stmt]) -> Iterator[Splice]:
         match body:
             case [*_, ast.If(body=[*_, ast.Return()], orelse=[]) as guard, ast.Return() as last]:
-                if last.lineno - 1 == guard.end_lineno and guard.col_offset < guard.body[0].col_offset:
+                if (
+                    last.lineno - 1 == guard.end_lineno
+                    and guard.col_offset < guard.body[0].col_offset
+                ):
                     rest = "".join(self.lines[last.lineno - 1 : last.end_lineno])
                     head = "".join(self.lines[guard.lineno - 1 : guard.end_lineno])
                     text = f"{head}{' ' * guard.col_offset}else:\n{textwrap.indent(rest, _INDENT)}"
@@ -103,10 +106,17 @@ class _Rewriter:
         match node:
             case ast.Return(value=ast.IfExp() as choice):
                 test, yes, no = map(self._text, (choice.test, choice.body, choice.orelse))
-                yield self._statements(node, node, f"if {test}:", f"{_INDENT}return {yes}", f"return {no}")
+                yield self._statements(
+                    node, node, f"if {test}:", f"{_INDENT}return {yes}", f"return {no}"
+                )
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.IfExp() as choice):
                 test, yes, no = map(self._text, (choice.test, choice.body, choice.orelse))
-                lines = (f"if {test}:", f"{_INDENT}{name} = {yes}", "else:", f"{_INDENT}{name} = {no}")
+                lines = (
+                    f"if {test}:",
+                    f"{_INDENT}{name} = {yes}",
+                    "else:",
+                    f"{_INDENT}{name} = {no}",
+                )
                 yield self._statements(node, node, *lines)
 
     def _is_private(self, target: ast.expr, *owners: ast.AST) -> bool:
@@ -118,12 +128,16 @@ class _Rewriter:
 
     def _loop_for_comprehension(self, node: ast.stmt) -> Iterator[Splice]:
         match node:
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.ListComp(generators=[each]) as made):
+            case ast.Assign(
+                targets=[ast.Name(id=name)], value=ast.ListComp(generators=[each]) as made
+            ):
                 start, step = "[]", f"{name}.append({self._text(made.elt)})"
                 item: ast.expr = made.elt
             case ast.Assign(
                 targets=[ast.Name(id=name)],
-                value=ast.Call(func=ast.Name(id="sum"), args=[ast.GeneratorExp(elt=item, generators=[each])]),
+                value=ast.Call(
+                    func=ast.Name(id="sum"), args=[ast.GeneratorExp(elt=item, generators=[each])]
+                ),
             ):
                 start, step = "0", f"{name} += {self._text(item)}"
             case _:
@@ -132,23 +146,39 @@ class _Rewriter:
         if len(each.ifs) <= 1 and not reads_itself and self._is_private(each.target, node):
             lines = [f"for {self._text(each.target)} in {self._text(each.iter)}:"]
             lines += [f"{_INDENT}if {self._text(test)}:" for test in each.ifs]
-            yield self._statements(node, node, f"{name} = {start}", *lines, _INDENT * len(lines) + step)
+            yield self._statements(
+                node, node, f"{name} = {start}", *lines, _INDENT * len(lines) + step
+            )
 
     def _joined_with_next(self, node: ast.stmt, following: list[ast.stmt]) -> Iterator[Splice]:
         """An early return as a conditional expression, and an appending loop as a comprehension."""
-        if not following or not self._is_plain(last := following[0]) or last.lineno - 1 != node.end_lineno:
+        if (
+            not following
+            or not self._is_plain(last := following[0])
+            or last.lineno - 1 != node.end_lineno
+        ):
             return
         match node, last:
             case ast.If(body=[ast.Return(value=yes)], orelse=[]), ast.Return(value=no):
                 if isinstance(yes, (*_SIMPLE, ast.BinOp)) and isinstance(no, (*_SIMPLE, ast.BinOp)):
-                    text = f"return {self._text(yes)} if {self._text(node.test)} else {self._text(no)}"
+                    text = (
+                        f"return {self._text(yes)} if {self._text(node.test)} else {self._text(no)}"
+                    )
                     yield self._statements(node, last, text)
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.List(elts=[])), ast.For(body=[step], orelse=[]):
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.List(elts=[])), ast.For(
+                body=[step], orelse=[]
+            ):
                 condition = ""
                 if isinstance(step, ast.If) and len(step.body) == 1 and not step.orelse:
                     condition, step = f" if {self._text(step.test)}", step.body[0]
                 match step:
-                    case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=owner), attr="append"), args=[item])):
+                    case ast.Expr(
+                        value=ast.Call(
+                            func=ast.Attribute(value=ast.Name(id=owner), attr="append"), args=[item]
+                        )
+                    ):
                         if owner == name and self._is_private(last.target, last):
                             loop = f"for {self._text(last.target)} in {self._text(last.iter)}"
-                            yield self._statements(node, last, f"{name} = [{self._text(item)} {loop}{condition}]")
+                            yield self._statements(
+                                node, last, f"{name} = [{self._text(item)} {loop}{condition}]"
+                            )

@@ -65,7 +65,11 @@ def _strategy_key(member: Member) -> str:
         used = {node.id for node in ast.walk(part) if isinstance(node, ast.Name)}
         for node in tree.body:
             stored = [node] if isinstance(node, ast.FunctionDef | ast.ClassDef) else ast.walk(node)
-            bound = {getattr(n, "name", None) or getattr(n, "id", None) for n in stored if not isinstance(getattr(n, "ctx", None), ast.Load)}
+            bound = {
+                getattr(n, "name", None) or getattr(n, "id", None)
+                for n in stored
+                if not isinstance(getattr(n, "ctx", None), ast.Load)
+            }
             if bound & used and node not in parts and "SPEC" not in bound:
                 parts.append(node)
     return "\n".join(map(ast.unparse, parts))
@@ -79,7 +83,9 @@ def docstring_examples(code: str, entry_point: str) -> Iterator[Given]:
         for example in doctest.DocTestParser().get_examples(ast.get_docstring(node) or ""):
             if call := re.fullmatch(rf"{entry_point}\((.*)\)\s*", example.source, re.DOTALL):
                 raised = example.exc_msg and RAISES + re.split(r"[:\s]", example.exc_msg)[0]
-                yield Given(call[1], raised or example.want.strip() or "None", "the docstring example")
+                yield Given(
+                    call[1], raised or example.want.strip() or "None", "the docstring example"
+                )
 
 
 def _cross_check(member: Member, arguments: tuple[Any, ...], output: str) -> str | None:
@@ -104,7 +110,9 @@ def _documented(code: str) -> list[ast.FunctionDef | ast.ClassDef]:
     return [n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.FunctionDef | ast.ClassDef)]
 
 
-def _disagreement(spec: Spec, oracle: Callable[..., Any], arguments: tuple[Any, ...], output: str) -> str | None:
+def _disagreement(
+    spec: Spec, oracle: Callable[..., Any], arguments: tuple[Any, ...], output: str
+) -> str | None:
     try:
         answer = oracle(*arguments)
     except Exception as error:
@@ -131,11 +139,15 @@ def _with_body(member: Member, function: Callable[..., Any], other: Callable[...
     functions = (node for node in ast.parse(member.code).body if isinstance(node, ast.FunctionDef))
     target = next((node for node in functions if node.name == function.__name__), None)
     if target is None or not ast.get_docstring(target):
-        raise ProgramError(f"`naive` needs {function.__name__} to be a documented top-level function")
+        raise ProgramError(
+            f"`naive` needs {function.__name__} to be a documented top-level function"
+        )
     first = donor.body[bool(ast.get_docstring(donor))]
     body = "".join(spec_lines[first.lineno - 1 : donor.end_lineno])
     lines = split_lines(member.code)
-    lines[target.body[0].end_lineno : target.end_lineno] = [re.sub(rf"\b{donor.name}\b", target.name, body)]
+    lines[target.body[0].end_lineno : target.end_lineno] = [
+        re.sub(rf"\b{donor.name}\b", target.name, body)
+    ]
     return _without_unused_imports("".join(lines))
 
 
@@ -144,9 +156,14 @@ def _without_unused_imports(code: str) -> str:
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     lines = split_lines(code)
     for node in reversed(tree.body):
-        if isinstance(node, ast.Import | ast.ImportFrom) and getattr(node, "module", "") != "__future__":
+        if (
+            isinstance(node, ast.Import | ast.ImportFrom)
+            and getattr(node, "module", "") != "__future__"
+        ):
             kept = [a for a in node.names if (a.asname or a.name.partition(".")[0]) in used]
             if len(kept) < len(node.names):
                 node.names = kept
-                lines[node.lineno - 1 : node.end_lineno] = [ast.unparse(node) + "\n"] if kept else []
+                lines[node.lineno - 1 : node.end_lineno] = (
+                    [ast.unparse(node) + "\n"] if kept else []
+                )
     return "".join(lines).lstrip("\n")

@@ -30,7 +30,9 @@ def nth_names(names: Mapping[str, Sequence[str]], nth: int) -> dict[str, str]:
     return {name: others[nth % len(others)] for name, others in names.items()}
 
 
-def _complaint(subject: Subject, code: str, names: Mapping[str, str], trials: Trials, cases: Sequence[int]) -> str | None:
+def _complaint(
+    subject: Subject, code: str, names: Mapping[str, str], trials: Trials, cases: Sequence[int]
+) -> str | None:
     """What is wrong with a restyled reference."""
     try:
         parsed = Code(rename(code, names))
@@ -49,11 +51,15 @@ def _longest(names: Mapping[str, Sequence[str]]) -> dict[str, str]:
     return {name: max(name, *others, key=len) for name, others in names.items()}
 
 
-def verified_names(subject: Subject, trials: Trials, cases: Sequence[int]) -> dict[str, tuple[str, ...]]:
+def verified_names(
+    subject: Subject, trials: Trials, cases: Sequence[int]
+) -> dict[str, tuple[str, ...]]:
     """The subject's alternative names. Those of names that this member lacks are left out."""
     present = identifiers(subject.code)
     taken = present.union(*map(identifiers, subject.naive), keyword.kwlist, vars(builtins))
-    names = {name: tuple(others) for name, others in subject.names.items() if name in present and others}
+    names = {
+        name: tuple(others) for name, others in subject.names.items() if name in present and others
+    }
     for name, others in names.items():
         for other in others:
             if other in taken or not other.isidentifier():
@@ -64,14 +70,19 @@ def verified_names(subject: Subject, trials: Trials, cases: Sequence[int]) -> di
         return _complaint(subject, subject.code, chosen, trials, cases)
 
     rounds = max(map(len, names.values()), default=0)
-    for chosen in [*(nth_names(names, nth) for nth in range(rounds)), *filter(None, [_longest(names)])]:
+    for chosen in [
+        *(nth_names(names, nth) for nth in range(rounds)),
+        *filter(None, [_longest(names)]),
+    ]:
         if why := complaint(chosen):
             culprits = {name: other for name, other in chosen.items() if complaint({name: other})}
             raise ProgramError(f"with the names {culprits or chosen}, {why}")
     return names
 
 
-def verified_rewrites(subject: Subject, names: Mapping[str, Sequence[str]], trials: Trials, cases: Sequence[int]) -> tuple[Splice, ...]:
+def verified_rewrites(
+    subject: Subject, names: Mapping[str, Sequence[str]], trials: Trials, cases: Sequence[int]
+) -> tuple[Splice, ...]:
     """The rewrites that keep the reference right and clean."""
     kept: list[Splice] = []
     for rewrite in find_rewrites(subject.code):

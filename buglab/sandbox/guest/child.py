@@ -60,7 +60,9 @@ class _Capture:
         pass
 
 
-def _import(name: str, scope: "Any" = None, local: "Any" = None, fromlist: "Any" = (), level: int = 0) -> "Any":
+def _import(
+    name: str, scope: "Any" = None, local: "Any" = None, fromlist: "Any" = (), level: int = 0
+) -> "Any":
     # C code that imports on first use, as strptime does, comes here too, always with a list.
     if type(fromlist) is not list and name not in _IMPORTABLE:
         raise ImportError(f"importing {name!r} is not allowed; only pure standard modules are")
@@ -121,7 +123,9 @@ class Runner:
         self.record(OUT_OF_STEPS)
         self.halt()
 
-    def load(self, code: "bytes | str", entry: str, watch: bool, keep_going: bool, afresh: bool) -> None:
+    def load(
+        self, code: "bytes | str", entry: str, watch: bool, keep_going: bool, afresh: bool
+    ) -> None:
         """Run the module and find its entry function, or record why not and halt."""
         self.entry, self.watch, self.afresh = entry, watch, afresh
         try:

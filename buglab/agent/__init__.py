@@ -1,0 +1,1 @@
+"""The baseline agent: a chat model that plays episodes."""

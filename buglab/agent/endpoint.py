@@ -1,0 +1,99 @@
+"""An OpenAI-compatible chat endpoint, chosen by environment variables."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import openai
+
+from buglab.errors import EndpointError
+
+MAX_TOKENS = 2048
+TIMEOUT_SECONDS = 300.0
+
+
+class _Provider(NamedTuple):
+    key_variable: str
+    base_url: str
+    model: str
+
+
+_HUGGING_FACE = _Provider(
+    "HF_TOKEN", "https://router.huggingface.co/v1", "Qwen/Qwen2.5-72B-Instruct"
+)
+_GEMINI = _Provider(
+    "GEMINI_API_KEY", "https://generativelanguage.googleapis.com/v1beta/openai", "gemini-2.5-flash"
+)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    model: str
+    api_key: str = field(repr=False)
+
+    @classmethod
+    def from_environment(cls, variables: Mapping[str, str] = os.environ) -> "Endpoint":
+        """A key goes to API_BASE_URL if that is set, and otherwise only to its own provider."""
+        base_url = variables.get("API_BASE_URL", "").strip().rstrip("/")
+        general = variables.get("OPENAI_API_KEY", "").strip()
+        own = {p: variables.get(p.key_variable, "").strip() for p in (_HUGGING_FACE, _GEMINI)}
+        if not (general or any(own.values())):
+            raise EndpointError("no API key: set OPENAI_API_KEY, HF_TOKEN or GEMINI_API_KEY")
+        if not base_url:
+            base_url = next((p for p, key in own.items() if key), _HUGGING_FACE).base_url
+            if general.startswith("sk-") and not any(own.values()):
+                raise EndpointError(
+                    "OPENAI_API_KEY is not a Hugging Face key, so it is not sent to the default "
+                    "endpoint: set API_BASE_URL, or HF_TOKEN"
+                )
+        provider = next((p for p in own if p.base_url == base_url), None)
+        key = (
+            (own[provider] or general) if provider else general or next(filter(None, own.values()))
+        )
+        if provider and not key:
+            raise EndpointError(f"no API key for {base_url}: set {provider.key_variable}")
+        return cls(base_url, variables.get("MODEL_NAME") or (provider or _HUGGING_FACE).model, key)
+
+
+class Completion(NamedTuple):
+    text: str
+    error: str | None
+    """Why the text is empty, if it is."""
+
+
+class ChatModel:
+    def __init__(
+        self, endpoint: Endpoint, temperature: float = 0.0, max_tokens: int = MAX_TOKENS
+    ) -> None:
+        self.endpoint, self.temperature, self.max_tokens = endpoint, temperature, max_tokens
+        self._client = openai.OpenAI(
+            base_url=endpoint.base_url, api_key=endpoint.api_key, timeout=TIMEOUT_SECONDS
+        )
+
+    def complete(self, messages: Sequence[Any]) -> Completion:
+        """An empty reply is the model's failure. An endpoint's failure raises EndpointError."""
+        url = self.endpoint.base_url
+        try:
+            response = self._client.chat.completions.create(
+                model=self.endpoint.model,
+                messages=messages,
+                temperature=self.temperature,
+                max_tokens=self.max_tokens,
+            )
+        except (openai.OpenAIError, ValueError) as error:
+            said = (
+                str(error).replace(self.endpoint.api_key, "***")
+                if len(self.endpoint.api_key) > 7
+                else str(error)
+            )
+            raise EndpointError(f"the model endpoint {url} failed: {said[:500]!r}") from error
+        # The client does not validate: a proxy's page or an error body arrives as it is.
+        choices = getattr(response, "choices", None)
+        if not choices or not getattr(choices[0], "message", None):
+            raise EndpointError(f"the model endpoint {url} did not answer with a chat completion")
+        text = choices[0].message.content
+        if isinstance(text, str) and text:
+            return Completion(text, None)
+        return Completion("", f"empty reply (finish_reason: {choices[0].finish_reason})")

@@ -1,0 +1,31 @@
+"""The `buglab` command. Each command imports what it needs when it runs, to start quickly."""
+
+import sys
+
+import typer
+
+from buglab.cli import corpus, problems, serve
+from buglab.errors import ProgramError, RequestError, SandboxError
+
+app = typer.Typer(
+    help="Verified Python bugs for training and evaluating code models.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _command in (
+    serve.serve,
+    problems.show,
+    problems.grade,
+    corpus.freeze,
+):
+    app.command()(_command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="buglab")
+    except (RequestError, ProgramError, SandboxError, OSError) as error:
+        print(f"buglab: {error}", file=sys.stderr)
+        sys.exit(2)

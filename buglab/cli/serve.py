@@ -1,0 +1,34 @@
+"""The command that serves episodes."""
+
+import os
+from typing import Annotated
+
+from typer import Option
+
+from buglab.cli import options
+from buglab.serving.settings import Settings
+
+
+def serve(
+    host: Annotated[str, Option(help="Set BUGLAB_TOKEN before you leave loopback.")] = "127.0.0.1",
+    port: Annotated[int, Option(envvar="PORT", min=0, max=65535)] = 8000,
+    pack: options.PackOption = None,
+    sealed: Annotated[bool, Option("--sealed", help="No /grade, and opaque problem ids.")] = False,
+    max_sessions: Annotated[int, Option(min=1, help="WebSocket sessions.")] = Settings.max_sessions,
+    max_episodes: Annotated[int, Option(min=1, help="Open HTTP episodes.")] = Settings.max_episodes,
+    idle_seconds: Annotated[
+        float, Option(min=0.1, help="Until an idle episode expires.")
+    ] = Settings.idle_seconds,
+) -> None:
+    """Serve episodes over OpenEnv's WebSocket protocol and plain HTTP."""
+    from buglab.serving.server import run_server
+
+    settings = Settings(
+        pack=pack,
+        sealed=sealed,
+        token=os.environ.get("BUGLAB_TOKEN") or None,
+        max_sessions=max_sessions,
+        max_episodes=max_episodes,
+        idle_seconds=idle_seconds,
+    )
+    run_server(settings, host, port)

@@ -1,0 +1,1 @@
+"""The games, in plain Python. `serving` puts them behind OpenEnv."""

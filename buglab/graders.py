@@ -1,0 +1,63 @@
+"""The three tasks' graders, for tests that the caller brings. Each returns the share passed."""
+
+import ast
+from collections.abc import Mapping, Sequence
+
+from buglab import sandbox
+from buglab.errors import RequestError
+from buglab.grading.extract import ReplyError, extract
+from buglab.grading.judge import prepare, verdicts
+from buglab.model import Case, Suite
+from buglab.sandbox import Code, Job
+
+TestCases = Sequence[Mapping[str, str]]
+
+STEPS = 2_000_000
+"""For each test. There is no reference here to scale a budget by."""
+
+
+def test_logic_fix(code: str, test_cases: TestCases, entry_point: str | None = None) -> float:
+    """The grader of `fix_logic_bug`."""
+    return _share_passed(code, test_cases, entry_point)
+
+
+def test_algorithm_fix(code: str, test_cases: TestCases, entry_point: str | None = None) -> float:
+    """The grader of `fix_algorithm_bug`."""
+    return _share_passed(code, test_cases, entry_point)
+
+
+def test_optimization(code: str, test_cases: TestCases, entry_point: str | None = None) -> float:
+    """The grader of `optimize_and_fix`. Code that is too slow runs out of steps on a large test."""
+    return _share_passed(code, test_cases, entry_point)
+
+
+# Or pytest would collect them from any test module that imports them.
+for _grader in (test_logic_fix, test_algorithm_fix, test_optimization):
+    vars(_grader)["__test__"] = False
+
+
+def _last_public_function(code: Code) -> str | None:
+    names = [node.name for node in code.tree.body if isinstance(node, ast.FunctionDef)]
+    return next((name for name in reversed(names) if not name.startswith("_")), None)
+
+
+def _share_passed(reply: str, test_cases: TestCases, entry_point: str | None) -> float:
+    try:
+        cases = [
+            prepare(Case(test["input"], test["expected_output"], STEPS)) for test in test_cases
+        ]
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        raise RequestError(
+            f"a test needs `input` and `expected_output` as Python text: {error!r}"
+        ) from error
+    if not cases:
+        raise RequestError("there are no tests to grade by")
+    try:
+        code = extract(reply, [entry_point] if entry_point else None)
+    except ReplyError:
+        return 0.0
+    entry = entry_point or _last_public_function(code)
+    if entry is None:
+        return 0.0
+    outcomes = sandbox.run(Job(code, entry, [case.call for case in cases])).outcomes
+    return sum(verdicts(Suite((), ()), cases, outcomes)) / len(cases)

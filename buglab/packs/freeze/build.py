@@ -1,0 +1,178 @@
+"""Freezes many programs into a pack: on every core, and only those that have changed."""
+
+import functools
+import multiprocessing
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Protocol
+
+from buglab import sandbox
+from buglab.errors import ProgramError
+from buglab.mutation import Mutator, load_mutators
+from buglab.packs import store
+from buglab.packs.catalog import builtin_folder, locks_folder, versions
+from buglab.packs.freeze import costs
+from buglab.packs.freeze.program import freeze_seed_file
+from buglab.packs.index import FORMAT, Entry, Index, cells_of, entry_for
+from buglab.packs.lock import Lock
+from buglab.program import read_source
+from buglab.seeding import stable_hash
+
+FREEZER = 1
+"""Raise this when a change to freezing should make every unreleased lock stale."""
+
+
+class ProgramSource(Protocol):
+    """Something that freezes into one lock. It travels to a worker process, so it must pickle."""
+
+    @property
+    def name(self) -> str: ...
+    def fingerprint(self) -> str: ...
+    def freeze(self, mutators: Sequence[Mutator[Any]]) -> Lock: ...
+
+
+@dataclass(frozen=True)
+class SeedFile:
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def fingerprint(self) -> str:
+        return read_source(self.path)
+
+    def freeze(self, mutators: Sequence[Mutator[Any]]) -> Lock:
+        return freeze_seed_file(self.path, mutators)
+
+
+@dataclass(frozen=True)
+class Built:
+    index: Index
+    frozen: int
+    """Programs that were frozen now; the others' locks were current."""
+    failures: dict[str, str]
+    """Why each program that is left out could not be frozen."""
+
+
+@functools.cache
+def mutators_in(folders: tuple[Path, ...]) -> list[Mutator[Any]]:
+    found = [mutator for folder in folders for mutator in load_mutators(folder)]
+    for name, count in Counter(mutator.name for mutator in found).items():
+        if count > 1:
+            raise ProgramError(f"two mutators are named {name}")
+    return found
+
+
+def source_hashes(
+    sources: Sequence[ProgramSource], mutator_folders: tuple[Path, ...]
+) -> dict[str, str]:
+    """By name: a hash of all that decides each program's lock."""
+    files = [path for folder in mutator_folders for path in sorted(folder.glob("*.py"))]
+    tools = stable_hash(FREEZER, *map(read_source, files))
+    return {source.name: f"{stable_hash(tools, source.fingerprint()):016x}" for source in sources}
+
+
+def _freeze(
+    source: ProgramSource, source_hash: str, folder: Path, mutator_folders: tuple[Path, ...]
+) -> Entry | str:
+    try:
+        lock = source.freeze(mutators_in(mutator_folders))
+    except ProgramError as error:
+        return str(error)
+    return entry_for(lock, store.write_lock(folder, lock), source_hash)
+
+
+def _freeze_all(jobs: dict[str, Callable[[], Entry | str]]) -> Iterator[tuple[str, Entry | str]]:
+    workers = min(sandbox.core_count(), len(jobs))
+    if workers <= 1:
+        yield from ((name, job()) for name, job in jobs.items())
+        return
+    executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+    try:
+        names = {executor.submit(job): name for name, job in jobs.items()}
+        yield from ((names[done], done.result()) for done in as_completed(names))
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def build(
+    sources: Sequence[ProgramSource],
+    folder: Path,
+    template: Index,
+    mutator_folders: tuple[Path, ...],
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Built:
+    """Bring `folder` up to date. Until the last step it stays the pack that it was."""
+    for name, count in Counter(source.name for source in sources).items():
+        if count > 1:
+            raise ProgramError(f"two programs are named {name}")
+    weights = {mutator.name: mutator.weight for mutator in mutators_in(mutator_folders)}
+    hashes = source_hashes(sources, mutator_folders)
+    known = store.read_index(folder).programs if (folder / store.INDEX_FILE).exists() else ()
+    entries = {
+        entry.name: entry
+        for entry in known
+        if hashes.get(entry.name) == entry.source_hash
+        and store.lock_path(folder, entry.digest).exists()
+    }
+    jobs: dict[str, Callable[[], Entry | str]] = {
+        source.name: functools.partial(
+            _freeze, source, hashes[source.name], folder, mutator_folders
+        )
+        for source in sources
+        if source.name not in entries
+    }
+    failures = {}
+    progress(0, len(jobs))
+    for done, (name, result) in enumerate(_freeze_all(jobs), 1):
+        if isinstance(result, str):
+            failures[name] = result
+        else:
+            entries[name] = result
+        progress(done, len(jobs))
+
+    programs = tuple(entries[name] for name in sorted(entries))
+    cells = cells_of(store.read_lock(folder, entry.digest) for entry in programs)
+    index = replace(template, programs=programs, cells=dict(cells), weights=weights | costs.WEIGHTS)
+    if programs:
+        store.write_index(folder, index)
+    return Built(index, len(jobs) - len(failures), dict(sorted(failures.items())))
+
+
+def builtin_sources() -> list[SeedFile]:
+    return [SeedFile(path) for path in sorted(builtin_folder("seed_programs").glob("*/*.py"))]
+
+
+def builtin_mutators() -> tuple[Path, ...]:
+    return (builtin_folder("mutators"),)
+
+
+def stale_programs(index: Index) -> list[str]:
+    """The built-in programs that were added, changed or removed since `index` was written."""
+    locked = {entry.name: entry.source_hash for entry in index.programs}
+    current = source_hashes(builtin_sources(), builtin_mutators())
+    return sorted({name for name, _ in locked.items() ^ current.items()})
+
+
+def build_builtin(progress: Callable[[int, int], object] = lambda done, total: None) -> Built:
+    """Update the newest catalog version. If it is released, changes go into the next one."""
+    version = versions()[-1] if versions() else "v1"
+    if versions() and (newest := store.read_index(locks_folder() / version)).released:
+        if not stale_programs(newest):
+            return Built(newest, 0, {})
+        version = f"v{int(version[1:]) + 1}"
+        store.copy_pack(
+            locks_folder() / newest.version,
+            locks_folder() / version,
+            replace(newest, version=version, id_prefix=version, released=False),
+        )
+    template = Index(FORMAT, version, version, (), {}, {})
+    built = build(
+        builtin_sources(), locks_folder() / version, template, builtin_mutators(), progress
+    )
+    versions.cache_clear()
+    return built

@@ -1,0 +1,1 @@
+"""Serving over OpenEnv. No other package imports openenv."""

@@ -1,0 +1,57 @@
+"""Assembles the web application."""
+
+import functools
+
+from fastapi import FastAPI, Response
+from openenv.core.env_server.http_server import HTTPEnvServer
+from openenv.core.env_server.types import ConcurrencyConfig, ServerMode
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from buglab import __version__
+from buglab.serving import metrics
+from buglab.serving.guard import Guard
+from buglab.serving.http import HttpEpisodes, add_episode_routes, add_error_handlers
+from buglab.serving.queue import SandboxQueue
+from buglab.serving.repair import PythonDebugEnvironment
+from buglab.serving.settings import Settings
+from buglab.serving.store import AnyEnvironment, EpisodeStore
+
+
+def environment_app(kind: type[AnyEnvironment], settings: Settings, queue: SandboxQueue) -> FastAPI:
+    """One whole OpenEnv server."""
+    # FastAPI's documentation pages load their scripts from another host.
+    app = FastAPI(title=kind.name, version=__version__, docs_url=None, redoc_url=None)
+    factory = functools.partial(kind, settings)
+    store = EpisodeStore(settings)
+    metrics.EPISODES.labels(kind.name).set_function(lambda: len(store))
+    app.state.queue = queue
+    app.state.episodes = HttpEpisodes(factory, store, queue)
+    add_error_handlers(app)
+    add_episode_routes(app, app.state.episodes)
+    kind.add_routes(app, settings)
+    limits = ConcurrencyConfig(
+        max_concurrent_envs=settings.max_sessions, session_timeout=settings.idle_seconds
+    )
+    server = HTTPEnvServer(
+        factory,
+        kind.action_type,
+        kind.observation_type,
+        concurrency_config=limits,
+        env_name=kind.name,
+        state_cls=kind.state_type,
+    )
+    # This mode leaves out OpenEnv's /reset, /step and /state, which forget the episode each time.
+    server.register_routes(app, ServerMode.PRODUCTION)
+    return app
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    settings = settings or Settings()
+    app = environment_app(PythonDebugEnvironment, settings, SandboxQueue())
+
+    @app.get("/metrics", response_class=Response)
+    async def prometheus_metrics() -> Response:
+        return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)
+
+    app.add_middleware(Guard, settings=settings, public_paths=frozenset({"/health"}))
+    return app

@@ -1,0 +1,118 @@
+"""Episodes over plain HTTP, in OpenEnv's envelope, and the status of each kind of error."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import Body, FastAPI, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from openenv.core.env_server.serialization import serialize_observation
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from buglab.errors import (
+    CapacityError,
+    EpisodeStateError,
+    NotFoundError,
+    RequestError,
+    SandboxError,
+)
+from buglab.serving import metrics
+from buglab.serving.queue import SandboxQueue
+from buglab.serving.store import AnyEnvironment, EpisodeStore
+
+_STATUSES: dict[type[Exception], int] = {
+    NotFoundError: 404,
+    EpisodeStateError: 409,
+    RequestError: 422,
+    CapacityError: 429,
+    SandboxError: 503,
+}
+_MAX_FAULTS = 5
+
+
+class StepRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    action: dict[str, Any]
+    episode_id: str | None = None
+    # OpenEnv's clients may send these two.
+    timeout_s: float | None = None
+    request_id: str | None = None
+
+
+class Envelope(BaseModel):
+    observation: dict[str, Any]
+    reward: float | None
+    done: bool
+
+
+def refusal(status: int, detail: str) -> JSONResponse:
+    metrics.REFUSALS.labels(status).inc()
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
+    return JSONResponse({"detail": detail}, status, headers)
+
+
+def explain(error: ValidationError | RequestValidationError) -> str:
+    """The first few faults, without the input, which may be huge."""
+    faults = error.errors()[:_MAX_FAULTS]
+    return "; ".join(f"{'.'.join(map(str, f['loc']))[:100]}: {f['msg']}" for f in faults)
+
+
+class HttpEpisodes:
+    """Resets and steps the episodes in a store, for these routes and an environment's own."""
+
+    def __init__(
+        self, factory: Callable[[], AnyEnvironment], store: EpisodeStore, queue: SandboxQueue
+    ) -> None:
+        self._factory, self._queue, self.store = factory, queue, store
+
+    async def reset(self, options: dict[str, Any]) -> Any:
+        environment = self._factory()
+        observation = await run_in_threadpool(lambda: environment.reset(**options))
+        assert environment.episode is not None
+        self.store.add(
+            environment.episode.episode_id, environment, default=options.get("episode_id") is None
+        )
+        return observation
+
+    async def step(self, episode_id: str | None, action: dict[str, Any]) -> Any:
+        environment = self.store.get(episode_id)
+        try:
+            checked = environment.action_type.model_validate(action)
+        except ValidationError as error:
+            fields = ", ".join(environment.action_type.model_fields)
+            raise RequestError(f"bad action: {explain(error)}. Its fields are {fields}") from error
+        observation = await self._queue.run(environment.step, checked)
+        self.store.note_step(environment)
+        return observation
+
+
+def add_episode_routes(app: FastAPI, episodes: HttpEpisodes) -> None:
+    @app.post("/reset", response_model=Envelope)
+    async def reset(
+        options: Annotated[dict[str, Any] | None, Body(examples=[{"seed": 7}])] = None,
+    ) -> Any:
+        """Start an episode. Without an `episode_id` it becomes the one that other requests mean."""
+        return JSONResponse(serialize_observation(await episodes.reset(options or {})))
+
+    @app.post("/step", response_model=Envelope)
+    async def step(request: StepRequest) -> Any:
+        return JSONResponse(
+            serialize_observation(await episodes.step(request.episode_id, request.action))
+        )
+
+    @app.get("/state")
+    async def state(episode_id: str | None = None) -> Any:
+        return episodes.store.get(episode_id).state
+
+
+def add_error_handlers(app: FastAPI) -> None:
+    async def refuse(request: Request, error: Exception) -> JSONResponse:
+        if isinstance(error, RequestValidationError):
+            return refusal(422, explain(error))
+        return refusal(
+            next(s for kind, s in _STATUSES.items() if isinstance(error, kind)), str(error)
+        )
+
+    for kind in (*_STATUSES, RequestValidationError):
+        app.add_exception_handler(kind, refuse)

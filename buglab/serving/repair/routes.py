@@ -1,0 +1,74 @@
+"""The repair environment's own routes: its tasks, its graders, and grading without an episode."""
+
+from typing import Any
+
+from fastapi import FastAPI, HTTPException
+from pydantic import BaseModel, ConfigDict, Field
+
+from buglab.errors import RequestError
+from buglab.generation import load
+from buglab.model import Report
+from buglab.packs.catalog import open_catalog
+from buglab.scoring import grade_many
+from buglab.serving import metrics
+from buglab.serving.settings import MAX_BATCH, Settings
+from buglab.taxonomy import TASKS
+
+
+class GradeItem(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    problem_id: str
+    reply: str | None
+
+
+class GradeRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    items: list[GradeItem] = Field(max_length=MAX_BATCH)
+
+
+class GradeResponse(BaseModel):
+    reports: list[Report]
+
+
+def add_routes(app: FastAPI, settings: Settings) -> None:
+    @app.get("/tasks")
+    async def tasks() -> dict[str, Any]:
+        offers = [entry.curated for entry in open_catalog(settings.pack).curated.values()]
+        listed = [
+            {
+                "id": task_id,
+                "task_id": task_id,
+                "name": task.name,
+                "description": task.description,
+                "difficulties": task.tiers,
+                "curated": sum(offer.task_id is task_id for offer in offers if offer),
+                "grader": f"buglab.graders:{task.grader}",
+            }
+            for task_id, task in TASKS.items()
+        ]
+        return {"tasks": listed, "total": len(listed)}
+
+    @app.get("/graders")
+    async def graders() -> dict[str, Any]:
+        listed = {task_id: f"buglab.graders:{task.grader}" for task_id, task in TASKS.items()}
+        return {"graders": listed, "total": len(listed)}
+
+    def grade_items(items: list[GradeItem]) -> GradeResponse:
+        pairs = []
+        for position, item in enumerate(items):
+            try:
+                pairs.append((load(item.problem_id, settings.pack), item.reply))
+            except RequestError as error:
+                raise type(error)(f"item {position}: {error}") from error
+        reports = grade_many(pairs)
+        for report in reports:
+            metrics.GRADES.labels(str(report.solved).lower()).inc()
+        return GradeResponse(reports=reports)
+
+    @app.post("/grade")
+    async def grade(request: GradeRequest) -> GradeResponse:
+        """Grade replies to problems by id. It keeps no state."""
+        if settings.sealed:
+            raise HTTPException(403, "/grade is off, because this server is sealed")
+        response: GradeResponse = await app.state.queue.run(grade_items, request.items)
+        return response

@@ -1,0 +1,33 @@
+"""Runs the application under uvicorn."""
+
+import gc
+
+import uvicorn
+
+from buglab import sandbox
+from buglab.packs.catalog import open_catalog
+from buglab.serving.app import create_app
+from buglab.serving.settings import MAX_BODY_BYTES, Settings
+
+
+def run_server(settings: Settings, host: str, port: int) -> None:
+    """Serve until a signal comes. A bad pack or an unprotected sandbox stops it from starting."""
+    open_catalog(settings.pack)
+    sandbox.self_test()
+    app = create_app(settings)
+    # Uvicorn dies of SIGTERM once it has shut down, so `atexit` would come too late.
+    app.router.on_shutdown.append(sandbox.shut_down)
+    # Or every full collection would walk all that OpenEnv imports, while grades wait.
+    gc.freeze()
+    uvicorn.run(
+        app,
+        host=host,
+        port=port,
+        access_log=False,
+        ws_max_size=MAX_BODY_BYTES,
+        # A client that thinks without serving its socket answers no ping. Idleness ends a session.
+        ws_ping_timeout=None,
+        ws_per_message_deflate=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=5,
+    )

@@ -1,0 +1,21 @@
+"""What a server is started with, and its fixed limits."""
+
+import os
+import secrets
+from dataclasses import dataclass, field
+
+MAX_BODY_BYTES = 8 << 20
+MAX_BATCH = 1000
+MAX_WAITING = 2048
+"""HTTP requests that may wait for the sandbox at once."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    pack: str | os.PathLike[str] | None = None
+    sealed: bool = False
+    token: str | None = field(default=None, repr=False)
+    max_sessions: int = 512
+    max_episodes: int = 20_000
+    idle_seconds: float = 1800.0
+    sealing_key: bytes = field(default_factory=lambda: secrets.token_bytes(32), repr=False)

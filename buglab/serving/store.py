@@ -1,0 +1,75 @@
+"""The HTTP episodes of one environment. OpenEnv's own HTTP routes keep none between requests."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+from buglab.errors import CapacityError, EpisodeStateError, NotFoundError
+from buglab.serving.environment import EpisodeEnvironment
+from buglab.serving.settings import Settings
+
+AnyEnvironment = EpisodeEnvironment[Any, Any, Any, Any]
+
+
+class EpisodeStore:
+    """Used from the event loop only, so it needs no lock."""
+
+    def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
+        self._settings = settings
+        self._clock = clock
+        self._held: OrderedDict[str, tuple[AnyEnvironment, float]] = OrderedDict()
+        self._finished: OrderedDict[str, None] = OrderedDict()
+        self._latest: str | None = None
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def add(self, episode_id: str, environment: AnyEnvironment, *, default: bool) -> None:
+        """With `default`, requests that name no episode mean this one from now on."""
+        self.expire()
+        self._drop(episode_id)
+        if len(self._held) >= self._settings.max_episodes:
+            if not self._finished:
+                raise CapacityError(
+                    f"all {len(self._held)} episodes are open; finish some, or try again later"
+                )
+            self._drop(next(iter(self._finished)))
+        self._held[episode_id] = (environment, self._clock())
+        if default:
+            self._latest = episode_id
+
+    def get(self, episode_id: str | None) -> AnyEnvironment:
+        self.expire()
+        if episode_id is None:
+            if self._latest is None:
+                raise EpisodeStateError(
+                    "there is no episode yet; call /reset first, or give an episode_id"
+                )
+            episode_id = self._latest
+        if episode_id not in self._held:
+            raise NotFoundError(
+                f"unknown episode_id {episode_id[:80]!r}: it has expired, or was never reset"
+            )
+        environment, _ = self._held.pop(episode_id)
+        self._held[episode_id] = (environment, self._clock())
+        return environment
+
+    def note_step(self, environment: AnyEnvironment) -> None:
+        """A finished episode stays readable, but is the first to give up its place."""
+        episode = environment.episode
+        if (
+            episode
+            and episode.done
+            and self._held.get(episode.episode_id, [None])[0] is environment
+        ):
+            self._finished[episode.episode_id] = None
+
+    def expire(self) -> None:
+        oldest_kept = self._clock() - self._settings.idle_seconds
+        while self._held and next(iter(self._held.values()))[1] < oldest_kept:
+            self._drop(next(iter(self._held)))
+
+    def _drop(self, episode_id: str) -> None:
+        self._held.pop(episode_id, None)
+        self._finished.pop(episode_id, None)
