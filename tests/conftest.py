@@ -1,0 +1,105 @@
+"""Fixtures that start real processes: the server, the command and a mock model endpoint."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+SETTINGS = (
+    *("API_BASE_URL", "MODEL_NAME", "OPENAI_API_KEY", "HF_TOKEN", "GEMINI_API_KEY"),
+    *("ENV_BASE_URL", "BUGLAB_TOKEN", "PORT"),
+)
+for name in SETTINGS:
+    os.environ.pop(name, None)
+
+
+@contextmanager
+def running_server(*arguments, env=None):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "buglab", "serve", "--port", str(port), *map(str, arguments)]
+    process = subprocess.Popen(command, env=os.environ | (env or {}))
+    url = f"http://127.0.0.1:{port}"
+    try:
+        deadline = time.monotonic() + 180
+        while True:
+            assert process.poll() is None, "the server ended"
+            assert time.monotonic() < deadline, "the server did not start"
+            try:
+                httpx.get(f"{url}/health", timeout=30)
+                break
+            except httpx.TransportError:
+                time.sleep(0.1)
+        yield SimpleNamespace(url=url, process=process)
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def start_server():
+    return running_server
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running_server() as running:
+        yield running.url
+
+
+@pytest.fixture(scope="session")
+def cli():
+    def run(*arguments, env=None, input=None, **options):
+        return subprocess.run(
+            [sys.executable, "-m", "buglab", *map(str, arguments)],
+            env=os.environ | (env or {}),
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            **options,
+        )
+
+    return run
+
+
+@pytest.fixture
+def mock_model():
+    """Set `answer` to a function from messages to text, None, or an HTTP status to fail with."""
+    mock = SimpleNamespace(answer=lambda messages: "", requests=[])
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            mock.requests.append(request | {"authorization": self.headers["Authorization"]})
+            answer = mock.answer(request["messages"])
+            failed = isinstance(answer, int)
+            choice = {
+                "index": 0,
+                "message": {"role": "assistant", "content": answer},
+                "finish_reason": "length" if answer is None else "stop",
+            }
+            body = json.dumps({"error": "refused"} if failed else {"choices": [choice]}).encode()
+            self.send_response(answer if failed else 200)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as endpoint:
+        threading.Thread(target=endpoint.serve_forever, args=(0.02,), daemon=True).start()
+        mock.url = f"http://127.0.0.1:{endpoint.server_port}/v1"
+        yield mock
+        endpoint.shutdown()
