@@ -12,6 +12,7 @@ from buglab.serving.settings import Settings
 def serve(
     host: Annotated[str, Option(help="Set BUGLAB_TOKEN before you leave loopback.")] = "127.0.0.1",
     port: Annotated[int, Option(envvar="PORT", min=0, max=65535)] = 8000,
+    env: options.EnvOption = Settings.env,
     pack: options.PackOption = None,
     sealed: Annotated[bool, Option("--sealed", help="No /grade, and opaque problem ids.")] = False,
     max_sessions: Annotated[int, Option(min=1, help="WebSocket sessions.")] = Settings.max_sessions,
@@ -25,6 +26,7 @@ def serve(
 
     settings = Settings(
         pack=pack,
+        env=env,
         sealed=sealed,
         token=os.environ.get("BUGLAB_TOKEN") or None,
         max_sessions=max_sessions,

@@ -6,13 +6,13 @@ from fastapi import FastAPI, Response
 from openenv.core.env_server.http_server import HTTPEnvServer
 from openenv.core.env_server.types import ConcurrencyConfig, ServerMode
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.routing import Mount
 
 from buglab import __version__
-from buglab.serving import metrics
+from buglab.serving import metrics, registry
 from buglab.serving.guard import Guard
 from buglab.serving.http import HttpEpisodes, add_episode_routes, add_error_handlers
 from buglab.serving.queue import SandboxQueue
-from buglab.serving.repair import PythonDebugEnvironment
 from buglab.serving.settings import Settings
 from buglab.serving.store import AnyEnvironment, EpisodeStore
 
@@ -47,11 +47,18 @@ def environment_app(kind: type[AnyEnvironment], settings: Settings, queue: Sandb
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
-    app = environment_app(PythonDebugEnvironment, settings, SandboxQueue())
+    queue = SandboxQueue()
+    app = environment_app(registry.find_game(settings.env).environment, settings, queue)
+    mounted = [name for name in registry.NAMES if name != settings.env == registry.DEFAULT]
+    for name in mounted:
+        inner = environment_app(registry.find_game(name).environment, settings, queue)
+        # First, or OpenEnv's `/{env_name}/tasks` and the like would answer for the mount.
+        app.router.routes.insert(0, Mount(f"/{name}", inner))
 
     @app.get("/metrics", response_class=Response)
     async def prometheus_metrics() -> Response:
         return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)
 
-    app.add_middleware(Guard, settings=settings, public_paths=frozenset({"/health"}))
+    health = ["/health", *(f"/{name}/health" for name in mounted)]
+    app.add_middleware(Guard, settings=settings, public_paths=frozenset(health))
     return app

@@ -1,5 +1,6 @@
 """The typed client that every BugLab environment's own client extends."""
 
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from openenv.core.client_types import StepResult
@@ -7,6 +8,14 @@ from openenv.core.env_client import EnvClient
 from openenv.core.env_server.types import Observation, State
 
 from buglab.serving.environment import ActionT, ObservationT, StateT
+
+
+@dataclass
+class Result(StepResult[ObservationT]):
+    @property
+    def info(self) -> dict[str, Any]:
+        """OpenEnv's envelope has no place for it, so it travels in the observation."""
+        return getattr(self.observation, "info", {})
 
 
 class TypedClient(EnvClient[ActionT, ObservationT, StateT]):
@@ -30,12 +39,12 @@ class TypedClient(EnvClient[ActionT, ObservationT, StateT]):
     def _step_payload(self, action: ActionT) -> dict[str, Any]:
         return action.model_dump(exclude_unset=True)
 
-    def _parse_result(self, payload: dict[str, Any]) -> StepResult[ObservationT]:
+    def _parse_result(self, payload: dict[str, Any]) -> Result[ObservationT]:
         reward, done = payload["reward"], payload["done"]
         fields = {**payload["observation"], "reward": reward, "done": done}
         # A newer server may send more than this client knows.
         observation: Any = self.observation_type.model_validate(fields, extra="ignore")
-        return StepResult(observation=observation, reward=reward, done=done)
+        return Result(observation=observation, reward=reward, done=done)
 
     def _parse_state(self, payload: dict[str, Any]) -> StateT:
         return self.state_type.model_validate(payload)  # type: ignore[return-value]

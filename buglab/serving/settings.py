@@ -4,6 +4,8 @@ import os
 import secrets
 from dataclasses import dataclass, field
 
+from buglab.serving import registry
+
 MAX_BODY_BYTES = 8 << 20
 MAX_BATCH = 1000
 MAX_WAITING = 2048
@@ -13,6 +15,8 @@ MAX_WAITING = 2048
 @dataclass(frozen=True)
 class Settings:
     pack: str | os.PathLike[str] | None = None
+    env: str = registry.DEFAULT
+    """The environment at the root. Only the default has the others under it."""
     sealed: bool = False
     token: str | None = field(default=None, repr=False)
     max_sessions: int = 512
