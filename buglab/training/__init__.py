@@ -1,0 +1,1 @@
+"""Training on BugLab: a curriculum, dataset export, bulk grading and trainer adapters."""
