@@ -7,7 +7,7 @@ def shared_length(first: str, second: str) -> int:
 
 
 def front_code(words: list[str], block: int) -> list[tuple[int, str]]:
-    """Encode the distinct `words`, in sorted order, as (shared, suffix) entries.
+    """Encode `words`, sorted and without repeats, as (shared, suffix) entries.
 
     An entry borrows the longest prefix that it shares with the word before it, but at most 3
     letters, and stores the rest. A prefix shorter than 2 letters is not borrowed. Entries

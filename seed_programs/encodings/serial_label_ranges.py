@@ -11,7 +11,10 @@ class Serial(NamedTuple):
 
 
 def parse_serial(label: str) -> Serial:
-    """Read letters in either case, an optional "-" and digits; else raise ValueError."""
+    """Read one or more letters in either case, an optional "-" and one or more digits.
+
+    Raise ValueError for any other text.
+    """
     match = re.fullmatch(r"([A-Z]+)-?([0-9]+)", label.upper())
     if match is None:
         raise ValueError("not a serial")

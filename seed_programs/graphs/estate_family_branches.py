@@ -36,7 +36,7 @@ def settle_estate(
     `children` is a family tree; a person without an entry has none. If the owner has no
     living descendant, everything goes to "spouse" if `married`, and otherwise to "state".
     With descendants, a spouse takes the first 100, or all if there is less, and half of the
-    rest, rounded down. What remains, even 0, is passed down from the owner.
+    rest, rounded down. What remains is passed down from the owner. Shares of 0 are listed too.
     """
     if not has_heir(children, dead, owner):
         return {"spouse" if married else "state": estate}

@@ -4,7 +4,7 @@ def follow_deputies(approver: int, deputies: dict[int, tuple[int, int]], day: in
     `deputies` maps a person to (deputy, last day). On any `day` up to and including that
     last day, the person hands requests on to the deputy, who may hand them on in turn.
     Nobody hands a request to a person who has already had it: they keep it instead.
-    Chains may be 20,000 people long.
+    Chains may be 20,000 handovers long.
     """
     trail = [approver]
     seen = {approver}
@@ -20,7 +20,7 @@ def follow_deputies(approver: int, deputies: dict[int, tuple[int, int]], day: in
 def acting_approver(
     approver: int, deputies: dict[int, tuple[int, int]], day: int, requester: int
 ) -> tuple[int, int]:
-    """Return who decides a request sent to `approver`, and after how many handovers.
+    """Return who decides a request sent to `approver`, and the handovers up to them.
 
     It is the last person on the trail of `follow_deputies`. If that is the `requester`, the
     one before them decides instead. Raise PermissionError if there is no one before them.

@@ -2,7 +2,7 @@ from collections import Counter
 
 
 def consent_outcome(shares: dict[str, int], ballots: list[tuple[str, str]]) -> tuple[str, int]:
-    """Return the outcome of a vote, and the shares that took part.
+    """Return the outcome of a vote, and the shares that took part, abstentions included.
 
     `ballots` are (holder, "yes", "no" or "abstain"). Only a holder's last one counts,
     weighted by `shares` (0 if unlisted). The outcome is "void" if under half of all shares

@@ -4,7 +4,7 @@ import heapq
 def finishing_time(loads: list[int], washers: int, rinse: int) -> int:
     """Return the minute at which the last load is done, or 0 without loads.
 
-    `loads` are durations. From minute 0, the longest waiting load goes to whichever of the
+    `loads` are durations. From minute 0, the longest remaining load goes to whichever of the
     `washers` (at least one) is free first. After a load of over 40 minutes, its washer
     stays blocked for `rinse` more minutes. The list is not changed.
     """

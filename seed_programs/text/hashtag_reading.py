@@ -5,8 +5,8 @@ def hashtag_cost(tag: str, vocabulary: dict[str, int]) -> tuple[int, int]:
     """Return (cost, pieces) for the best way to cut `tag` into pieces.
 
     Leading "#" signs are dropped and the rest is lowercased. A piece is a word of
-    `vocabulary`, at the cost given there, or a stray single character. A stray digit costs
-    1 and any other stray 5. The lowest total cost wins, then the fewest pieces.
+    `vocabulary`, at the cost given there, or any single character taken as a stray. A stray
+    digit costs 1 and any other stray 5. The lowest total cost wins, then the fewest pieces.
     Words are lowercase and not empty. A tag may be 100 characters long.
     """
     letters = tag.lstrip("#").lower()

@@ -6,7 +6,7 @@ def narration_pace(script: str, word_seconds: float) -> float:
 
     Each whitespace-separated word takes `word_seconds`, or 1.5 times that if it is over 6
     characters long, not counting trailing commas and full stops. A word ending in a
-    comma adds 0.25 seconds, and one ending in a full stop 0.5, unless it is the last.
+    comma adds 0.25 seconds, and one ending in a full stop 0.5. The last word adds neither.
     """
     words = script.split()
     if not words:
