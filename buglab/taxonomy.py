@@ -39,6 +39,28 @@ class Category(Choice):
     EDGE_CASE = "edge_case"
 
 
+class BugType(Choice):
+    """What a review calls a bug: one of the categories, or one of three more."""
+
+    SYNTAX_ERROR = "syntax_error"
+    UNVALIDATED_STATE = "unvalidated_state"
+    SQL_INJECTION = "sql_injection"
+    LOGIC_ERROR = Category.LOGIC_ERROR.value
+    COMPARISON_ERROR = Category.COMPARISON_ERROR.value
+    OFF_BY_ONE = Category.OFF_BY_ONE.value
+    TYPE_ERROR = Category.TYPE_ERROR.value
+    RECURSION_ERROR = Category.RECURSION_ERROR.value
+    VARIABLE_ERROR = Category.VARIABLE_ERROR.value
+    IMPORT_ERROR = Category.IMPORT_ERROR.value
+    EDGE_CASE = Category.EDGE_CASE.value
+
+
+class ReviewTask(Choice):
+    SYNTAX_CHECK = "syntax_check"
+    LOGIC_REVIEW = "logic_review"
+    FULL_REVIEW = "full_review"
+
+
 class TaskId(Choice):
     FIX_LOGIC_BUG = "fix_logic_bug"
     FIX_ALGORITHM_BUG = "fix_algorithm_bug"
@@ -95,7 +117,7 @@ _LOGIC = {Category.LOGIC_ERROR, Category.COMPARISON_ERROR, Category.OFF_BY_ONE, 
 
 
 def task_of(difficulty: Difficulty, category: Category) -> TaskId:
-    """The task of a generated problem. Slow code is a logic error, and deep code a recursion one."""
+    """A generated problem's task. Slow code is a logic error, and deep code a recursion one."""
     if difficulty is Difficulty.EASY:
         return TaskId.FIX_LOGIC_BUG
     if difficulty is Difficulty.MEDIUM:
