@@ -21,6 +21,10 @@ class EndpointError(RuntimeError):
     """A model's endpoint or an environment server is not set up, or does not answer."""
 
 
+class WorkerError(RuntimeError):
+    """A worker process or a cluster failed, so the job has no result."""
+
+
 class ProgramError(ValueError):
     """A seed program or a mutator is not fit for use."""
 

@@ -4,8 +4,8 @@ import sys
 
 import typer
 
-from buglab.cli import corpus, problems, serve
-from buglab.errors import ProgramError, RequestError, SandboxError
+from buglab.cli import audit, bulk, corpus, evaluate, problems, serve
+from buglab.errors import EndpointError, ProgramError, RequestError, SandboxError, WorkerError
 
 app = typer.Typer(
     help="Verified Python bugs for training and evaluating code models.",
@@ -18,14 +18,18 @@ for _command in (
     serve.serve,
     problems.show,
     problems.grade,
+    bulk.export,
     corpus.freeze,
+    corpus.stats,
+    audit.audit,
 ):
     app.command()(_command)
+app.command("eval")(evaluate.evaluate)
 
 
 def main() -> None:
     try:
         app(prog_name="buglab")
-    except (RequestError, ProgramError, SandboxError, OSError) as error:
+    except (RequestError, ProgramError, SandboxError, EndpointError, WorkerError, OSError) as error:
         print(f"buglab: {error}", file=sys.stderr)
         sys.exit(2)

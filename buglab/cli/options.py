@@ -1,6 +1,6 @@
-"""The options that several commands share, and their progress bar."""
+"""The options that several commands share, their progress bar and their tables."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -46,3 +46,10 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
                 console.print(f"{label}: {done}/{total}", markup=False, highlight=False)
 
         yield update
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Names, then figures. Unlike rich's tables, it cuts no cell short in a narrow terminal."""
+    first, *widths = (max(map(len, column)) for column in zip(headings, *rows, strict=True))
+    for name, *figures in (headings, *rows):
+        print(name.ljust(first), *map(str.rjust, figures, widths), sep="  ")

@@ -1,4 +1,4 @@
-"""Commands on one problem: show it, and grade a fix."""
+"""The commands that show a problem and grade fixes."""
 
 import dataclasses
 import json
@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import buglab
-from buglab.cli import options
+from buglab.cli import bulk, options
 from buglab.errors import RequestError
 
 
@@ -24,6 +24,9 @@ def show(
     pack: options.PackOption = None,
     version: options.VersionOption = None,
     diff: Annotated[bool, Option("--diff", help="Reveal the bug.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write it as a module and a pytest file too.")
+    ] = None,
 ) -> None:
     """Print a problem."""
     if problem_id is None:
@@ -32,6 +35,10 @@ def show(
         raise RequestError("give a problem id, or a seed and filters, but not both")
     else:
         problem = buglab.load(problem_id, pack)
+    if out is not None:
+        from buglab.training.export.folder import write_folder
+
+        print("wrote", " and ".join(map(str, write_folder(problem, out))), file=sys.stderr)
     print(f"id: {problem.problem_id}")
     print(f"task: {problem.task_id}, {problem.difficulty}, {problem.category}\n")
     print(problem.prompt[-1]["content"])
@@ -43,13 +50,35 @@ def show(
 
 
 def grade(
-    problem_id: Annotated[str, Argument(metavar="ID")],
-    file: Annotated[Path, Argument(help="Code or a whole reply, in UTF-8; - for standard input.")],
+    target: Annotated[str, Argument(metavar="ID|REPLIES.jsonl")],
+    file: Annotated[
+        Path | None, Argument(help="Code or a whole reply, in UTF-8; - for standard input.")
+    ] = None,
     pack: options.PackOption = None,
-    as_json: Annotated[bool, Option("--json", help="Print the whole report as JSON.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print one fix's report as JSON.")] = False,
+    out: Annotated[Path | None, Option(help="REPLIES.reports.jsonl by default.")] = None,
+    ks: Annotated[
+        list[int] | None, Option("--k", "-k", min=1, help="A k of pass@k; it may be repeated.")
+    ] = None,
+    workers: bulk.WorkersOption = None,
+    ray: bulk.RayOption = None,
 ) -> None:
-    """Grade a fix. The exit status is 0 if it is solved, and 1 if not."""
-    problem = buglab.load(problem_id, pack)
+    """Grade one fix, or a file of replies.
+
+    With ID FILE, the exit status is 0 if the fix solves the problem, and 1 if not.
+
+    With REPLIES.jsonl, whose rows have problem_id and reply, it writes a report for each and prints
+    pass@k. The exit status is 1 if any row was bad.
+    """
+    if file is None:
+        if not Path(target).exists():
+            raise RequestError(f"no file {target}: give a file of replies, or an id and a file")
+        if as_json:
+            raise RequestError("--json is for one fix; a file's reports are JSON already")
+        return bulk.grade_replies(Path(target), out, ks, pack, workers, ray)
+    if out or ks or workers or ray:
+        raise RequestError("--out, --k, --workers and --ray are for a file of replies")
+    problem = buglab.load(target, pack)
     report = buglab.grade(problem, _read_reply(file))
     if as_json:
         print(json.dumps(dataclasses.asdict(report)))

@@ -1,0 +1,86 @@
+"""A run's folder: its settings, and the transcripts that let it resume."""
+
+import dataclasses
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from buglab.agent.evaluation.player import Assignment, Outcome
+from buglab.errors import RequestError
+from buglab.training.staging import staged
+
+FORMAT_VERSION = 1
+
+Settings = dict[str, str | int | float | None]
+"""All that must stay the same while a run goes on, by the option's name."""
+
+
+@dataclass(frozen=True)
+class Transcript(Assignment):
+    messages: list[dict[str, str]]
+    outcome: Outcome | None
+    endpoint_failure: str | None
+    """Set in place of `outcome`: the episode says nothing about the model."""
+
+
+def _encoded(transcript: Transcript) -> bytes:
+    return json.dumps(dataclasses.asdict(transcript)).encode() + b"\n"
+
+
+class RunFolder:
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self.folder = folder
+        self._transcripts_file = folder / "transcripts.jsonl"
+        self._claim({"format_version": FORMAT_VERSION, **settings})
+        self.transcripts = {transcript.problem_id: transcript for transcript in self._read()}
+        """The latest of each episode."""
+        self.compact()
+
+    def add(self, transcript: Transcript) -> None:
+        with self._transcripts_file.open("ab") as file:
+            file.write(_encoded(transcript))
+        self.transcripts[transcript.problem_id] = transcript
+
+    def compact(self, order: Iterable[str] = ()) -> None:
+        """Leave one whole line for each episode, those in `order` first."""
+        ids = dict.fromkeys([*order, *self.transcripts])
+        with staged(self._transcripts_file) as file:
+            file.writelines(_encoded(self.transcripts[i]) for i in ids if i in self.transcripts)
+
+    def _claim(self, settings: Settings) -> None:
+        path = self.folder / "run.json"
+        if not path.exists():
+            if self._transcripts_file.exists():
+                raise RequestError(f"{self.folder} has transcripts but no run.json; change --out")
+            with staged(path) as file:
+                file.write(json.dumps(settings, indent=2).encode() + b"\n")
+            return
+        try:
+            earlier = TypeAdapter(Settings).validate_json(path.read_text(encoding="utf-8-sig"))
+        except ValueError as error:
+            raise RequestError(f"{path} is not the settings of a run; change --out") from error
+        for name, value in settings.items():
+            if earlier.get(name) != value:
+                raise RequestError(
+                    f"{self.folder} holds a run whose {name} is {earlier.get(name)!r}, not "
+                    f"{value!r}: give the same options to resume it, or change --out"
+                )
+
+    def _read(self) -> Iterable[Transcript]:
+        path, adapter = self._transcripts_file, TypeAdapter(Transcript)
+        with open(path if path.exists() else os.devnull, "rb") as file:
+            for number, line in enumerate(file, 1):
+                try:
+                    if text := line.decode("utf-8-sig").strip():
+                        yield adapter.validate_python(json.loads(text))
+                except (ValueError, RecursionError) as error:
+                    # A kill or a full disk cuts the last line short. That episode is played again.
+                    if line.endswith(b"\n"):
+                        raise RequestError(
+                            f"{path}, line {number}: not a transcript in UTF-8 JSON; delete the "
+                            "line to play that episode again"
+                        ) from error

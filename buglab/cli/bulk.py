@@ -1,0 +1,130 @@
+"""Commands that work on many problems: export a dataset, and grade a file of replies."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from buglab.cli import options
+from buglab.errors import RequestError
+
+if TYPE_CHECKING:
+    from buglab.training.bulk.pass_rates import Tally
+    from buglab.training.workers import Workers
+
+WorkersOption = Annotated[
+    int | None, Option(min=1, max=1024, help="Processes; one a core by default, for a large job.")
+]
+RayOption = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Work on this running Ray cluster, or `auto`.")
+]
+
+_DEFAULT_COUNT = 1000
+# A worker takes as long to start as this much work.
+_EXPORTS_PER_WORKER = 2000
+_GRADES_PER_WORKER = 200
+
+
+def stop_cleanly_on_sigterm() -> None:
+    """As on Ctrl-C, so that a scheduler's stop leaves no partial file."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@contextmanager
+def _workers(
+    count: int | None, ray: str | None, pack: Path | None, useful: int | None
+) -> Iterator["Workers"]:
+    from buglab.sandbox.pool import core_count
+    from buglab.training.cluster import ray_workers
+    from buglab.training.workers import local_workers
+
+    if ray is not None and count is not None:
+        raise RequestError("give --workers or --ray, but not both")
+    count = count or min(core_count(), useful or core_count())
+    with local_workers(count) if ray is None else ray_workers(ray, pack) as workers:
+        # Ray sets a handler of its own as it starts.
+        stop_cleanly_on_sigterm()
+        yield workers
+
+
+def export(
+    out: Annotated[Path, Option(help="FILE.jsonl or FILE.parquet.")],
+    count: Annotated[
+        int | None, Option(min=1, help=f"{_DEFAULT_COUNT} by default, or the whole curated set.")
+    ] = None,
+    row_format: Annotated[
+        str, Option("--format", help="One of: problems, sft, trl, verl.")
+    ] = "problems",
+    seed: Annotated[int, Option(help="The same arguments give the same rows.")] = 0,
+    task_id: options.TaskOption = None,
+    difficulty: options.DifficultyOption = None,
+    category: options.CategoryOption = None,
+    mutator: Annotated[str | None, Option(help="Only bugs of this mutator.")] = None,
+    source: options.SourceOption = "generated",
+    split: options.SplitOption = "train",
+    pack: options.PackOption = None,
+    version: options.VersionOption = None,
+    workers: WorkersOption = None,
+    ray: RayOption = None,
+) -> None:
+    """Write distinct problems as a dataset, with a card."""
+    from buglab.training.export import dataset
+    from buglab.training.rows import Format
+    from buglab.training.selection import Selection
+
+    shape = Format.parse(row_format, "format")
+    filters = (task_id, difficulty, category, mutator, source, split, pack, version)
+    selection = Selection(seed, *filters).pinned()
+    count = count or selection.default_count(_DEFAULT_COUNT)
+    with (
+        _workers(workers, ray, pack, 1 + count // _EXPORTS_PER_WORKER) as pool,
+        options.progress_bar("exporting") as update,
+    ):
+        card = dataset.export(selection, count, shape, out, pool, update)
+    print(f"wrote {count} rows to {out}, and their card to {card.path}")
+
+
+def grade_replies(
+    replies: Path,
+    out: Path | None,
+    ks: list[int] | None,
+    pack: Path | None,
+    workers: int | None,
+    ray: str | None,
+) -> None:
+    from buglab.training.bulk.grading import BadRow, count_rows, grade_file
+
+    if out is None and not replies.is_file():
+        raise RequestError(f"{replies} is not a regular file; for a pipe, give --out")
+    out = out or replies.with_name(f"{replies.stem}.reports.jsonl")
+    total = count_rows(replies)
+    bad_rows = 0
+
+    def name_row(row: BadRow) -> None:
+        nonlocal bad_rows
+        bad_rows += 1
+        print(f"{replies}, line {row.line}: {row.why}", file=sys.stderr)
+
+    with (
+        _workers(workers, ray, pack, 1 + total // _GRADES_PER_WORKER if total else None) as pool,
+        options.progress_bar("grading") as update,
+    ):
+        tally = grade_file(replies, out, name_row, pack, pool, lambda done: update(done, total))
+    _print_pass_rates(tally, sorted(set(ks or tally.default_ks())))
+    print(f"wrote {tally.replies.total()} reports to {out}; bad rows: {bad_rows}")
+    raise Exit(bool(bad_rows))
+
+
+def _print_pass_rates(tally: "Tally", ks: list[int]) -> None:
+    rows = []
+    for group in tally.groups(ks):
+        cells = [group.name, str(group.problems), str(group.replies)]
+        for rate in group.rates:
+            fewer = f" (of {rate.problems})" if rate and rate.problems < group.problems else ""
+            cells.append(f"{rate.value:.3f}{fewer}" if rate else "-")
+        rows.append(cells)
+    options.print_table(["group", "problems", "replies", *(f"pass@{k}" for k in ks)], rows)

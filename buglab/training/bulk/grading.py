@@ -1,0 +1,83 @@
+"""Grades a file of replies into a file of reports, in the same order."""
+
+import dataclasses
+import functools
+import itertools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from buglab.errors import NotFoundError, RequestError
+from buglab.generation import load
+from buglab.grading import grade_problem
+from buglab.packs.catalog import open_catalog
+from buglab.training.bulk.pass_rates import Graded, Tally
+from buglab.training.bulk.replies import BadRowError, Line, parse_row, read_lines
+from buglab.training.staging import staged
+from buglab.training.workers import IN_PROCESS, Workers, batched
+
+_BATCH = 64
+
+
+class BadRow(NamedTuple):
+    line: int
+    why: str
+
+
+class _GradedRow(NamedTuple):
+    problem: Graded
+    solved: bool
+    encoded: bytes
+
+
+def count_rows(replies: Path) -> int:
+    """0 for a pipe, which can be read only once."""
+    return sum(1 for _ in read_lines(replies)) if replies.is_file() else 0
+
+
+def grade_file(
+    replies: Path,
+    out: Path,
+    on_bad_row: Callable[[BadRow], None],
+    pack: Path | None = None,
+    workers: Workers = IN_PROCESS,
+    progress: Callable[[int], None] = lambda done: None,
+) -> Tally:
+    """If no row can be graded, or the run is cut short, `out` stays as it was."""
+    if out.exists() and out.samefile(replies):
+        raise RequestError(f"the reports would replace the replies in {replies}; change --out")
+    open_catalog(pack)
+    tally = Tally()
+    grade_batch = functools.partial(_grade_batch, pack and pack.absolute())
+    with staged(out) as file:
+        results = workers.map(grade_batch, batched(read_lines(replies), _BATCH))
+        for done, row in enumerate(itertools.chain.from_iterable(results), 1):
+            if isinstance(row, BadRow):
+                on_bad_row(row)
+            else:
+                file.write(row.encoded)
+                tally.add(row.problem, row.solved)
+            progress(done)
+        if not tally.replies:
+            raise RequestError(
+                f"{replies} has no row to grade: it must be UTF-8 text in which each line is a "
+                "JSON object with problem_id and reply"
+            )
+    return tally
+
+
+def _grade_batch(pack: Path | None, lines: list[Line]) -> list[_GradedRow | BadRow]:
+    return [_grade_line(pack, line) for line in lines]
+
+
+def _grade_line(pack: Path | None, line: Line) -> _GradedRow | BadRow:
+    try:
+        row = parse_row(line.text)
+        problem = load(row.problem_id, pack)
+    except (BadRowError, NotFoundError) as error:
+        return BadRow(line.number, str(error))
+    report = grade_problem(problem, row.reply)
+    graded = Graded(problem.problem_id, problem.difficulty, problem.category)
+    fields = {"line": line.number, **graded._asdict(), **dataclasses.asdict(report)}
+    return _GradedRow(graded, report.solved, json.dumps(fields).encode() + b"\n")

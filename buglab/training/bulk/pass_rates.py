@@ -1,0 +1,73 @@
+"""pass@k by tier and category, from how many replies to each problem solved it."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from buglab.taxonomy import Category, Difficulty
+
+
+class Graded(NamedTuple):
+    """The problem that a reply was for."""
+
+    problem_id: str
+    difficulty: Difficulty
+    category: Category
+
+
+class PassRate(NamedTuple):
+    value: float
+    problems: int
+    """Those with at least k replies. The others say nothing about pass@k."""
+
+
+class Group(NamedTuple):
+    name: str
+    problems: int
+    replies: int
+    rates: list[PassRate | None]
+    """One for each k."""
+
+
+def pass_at(k: int, replies: int, solved: int) -> float:
+    """The chance that k of the replies, drawn without putting back, hold a fix."""
+    return 1 - math.comb(replies - solved, k) / math.comb(replies, k)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.replies: Counter[Graded] = Counter()
+        self.solved: Counter[Graded] = Counter()
+
+    def add(self, problem: Graded, solved: bool) -> None:
+        self.replies[problem] += 1
+        self.solved[problem] += solved
+
+    def default_ks(self) -> list[int]:
+        """Powers of ten below the most replies that a problem has, and that number."""
+        most = max(self.replies.values(), default=1)
+        return sorted({most, *(10**power for power in range(len(str(most))))})
+
+    def groups(self, ks: Sequence[int]) -> list[Group]:
+        """All problems, then each tier and each category that has any."""
+        members: dict[str, list[Graded]] = {name: [] for name in ("all", *Difficulty, *Category)}
+        for problem in self.replies:
+            for name in ("all", problem.difficulty, problem.category):
+                members[name].append(problem)
+        return [
+            Group(
+                str(name),
+                len(problems),
+                sum(self.replies[problem] for problem in problems),
+                [self._rate(k, problems) for k in ks],
+            )
+            for name, problems in members.items()
+            if problems
+        ]
+
+    def _rate(self, k: int, problems: list[Graded]) -> PassRate | None:
+        enough = [problem for problem in problems if self.replies[problem] >= k]
+        chances = [pass_at(k, self.replies[problem], self.solved[problem]) for problem in enough]
+        return PassRate(fmean(chances), len(chances)) if chances else None

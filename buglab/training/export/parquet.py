@@ -1,0 +1,43 @@
+"""Writes rows as Parquet, under a schema that comes from the rows' types."""
+
+import io
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, BinaryIO, get_args, get_origin, get_type_hints
+
+import pyarrow
+import pyarrow.json
+import pyarrow.parquet
+
+from buglab.training.rows import ROW_MAKERS, Format
+from buglab.training.workers import batched
+
+_GROUP_ROWS = 1000
+
+
+def _arrow_type(annotation: Any) -> Any:
+    if annotation is str:
+        return pyarrow.string()
+    if annotation is int:
+        return pyarrow.int64()
+    if get_origin(annotation) is list:
+        return pyarrow.list_(_arrow_type(get_args(annotation)[0]))
+    fields = get_type_hints(annotation).items()
+    return pyarrow.struct([(name, _arrow_type(kind)) for name, kind in fields])
+
+
+def write_parquet(
+    lines: Iterable[bytes], row_format: Format, metadata: Mapping[str, object], file: BinaryIO
+) -> None:
+    """`lines` are the rows as JSON, which Arrow reads faster than it converts Python objects."""
+    row_type = get_type_hints(ROW_MAKERS[row_format])["return"]
+    schema = pyarrow.schema(_arrow_type(row_type), {"buglab": json.dumps(metadata)})
+    parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error")
+    # Statistics of every row group would stay in memory until the end.
+    with pyarrow.parquet.ParquetWriter(
+        file, schema, compression="zstd", write_statistics=False
+    ) as writer:
+        for group in batched(lines, _GROUP_ROWS):
+            data = b"".join(group)
+            reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(data))
+            writer.write_table(pyarrow.json.read_json(io.BytesIO(data), reading, parsing))
