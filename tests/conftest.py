@@ -103,3 +103,26 @@ def mock_model():
         mock.url = f"http://127.0.0.1:{endpoint.server_port}/v1"
         yield mock
         endpoint.shutdown()
+
+
+@pytest.fixture(scope="session")
+def tiny_pack(tmp_path_factory):
+    """A pack of exactly three distinct problems, cut from a built-in training program."""
+    from dataclasses import replace
+
+    from buglab.packs import store
+    from buglab.packs.catalog import open_catalog
+    from buglab.packs.index import cells_of
+
+    catalog = open_catalog()
+    entry = next(entry for entry in catalog.index.programs if entry.split == "train")
+    lock = catalog.lock(entry)
+    member = lock.members[0]
+    single = [replace(each, rewrites=0) for each in member.bug_sets if len(each.bugs) == 1]
+    lock = replace(lock, members=(replace(member, names={}, bug_sets=tuple(single[:3])),))
+    folder = tmp_path_factory.mktemp("tiny pack")
+    entry = replace(entry, digest=store.write_lock(folder, lock))
+    prefix = f"pack-{catalog.index.version}"
+    index = replace(catalog.index, programs=(entry,), cells=cells_of([lock]), id_prefix=prefix)
+    store.write_index(folder, replace(index, credit="By <the authors> of the code."))
+    return folder
