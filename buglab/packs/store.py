@@ -7,6 +7,7 @@ import json
 import os
 import zlib
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,6 +15,7 @@ from buglab.errors import RequestError
 from buglab.packs.index import FORMAT, Index
 from buglab.packs.lock import Lock
 
+T = TypeVar("T")
 INDEX_FILE = "index.json"
 DIGEST_BYTES = 6
 
@@ -36,7 +38,7 @@ def lock_path(folder: Path, digest: str) -> Path:
     return folder / "programs" / f"{digest}.json.gz"
 
 
-def _write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     try:
@@ -48,26 +50,34 @@ def _write_whole(path: Path, data: bytes) -> None:
 
 def write_lock(folder: Path, lock: Lock) -> str:
     """Store a lock beside those that are there, and return its digest."""
-    data = _lock_type().dump_json(lock, exclude_defaults=True)
+    return write_typed(folder, lock, _lock_type())
+
+
+def write_typed(folder: Path, lock: T, kind: TypeAdapter[T]) -> str:
+    data = kind.dump_json(lock, exclude_defaults=True)
     digest = _digest(data)
-    _write_whole(lock_path(folder, digest), gzip.compress(data, mtime=0))
+    write_whole(lock_path(folder, digest), gzip.compress(data, mtime=0))
     return digest
 
 
 def read_lock(folder: Path, digest: str) -> Lock:
+    return read_typed(folder, digest, _lock_type())
+
+
+def read_typed(folder: Path, digest: str, kind: TypeAdapter[T]) -> T:
     path = lock_path(folder, digest)
     try:
         data = gzip.decompress(path.read_bytes())
         if _digest(data) != digest:
             raise ValueError("its content does not match its name")
-        return _lock_type().validate_json(data)
+        return kind.validate_json(data)
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise RequestError(f"the pack is damaged: cannot read {path.name}: {error}") from error
 
 
 def write_index(folder: Path, index: Index) -> None:
     """Switch the pack to `index` in one step, then remove the locks that it does not name."""
-    _write_whole(folder / INDEX_FILE, _index_type().dump_json(index) + b"\n")
+    write_whole(folder / INDEX_FILE, _index_type().dump_json(index) + b"\n")
     used = {lock_path(folder, entry.digest) for entry in index.programs}
     for path in set(folder.glob("programs/*.json.gz")) - used:
         path.unlink()
@@ -106,5 +116,5 @@ def _check_format(folder: Path, stated: object) -> None:
 def copy_pack(source: Path, target: Path, index: Index) -> None:
     """Start a new pack from the locks of another."""
     for entry in index.programs:
-        _write_whole(lock_path(target, entry.digest), lock_path(source, entry.digest).read_bytes())
+        write_whole(lock_path(target, entry.digest), lock_path(source, entry.digest).read_bytes())
     write_index(target, index)
