@@ -1,11 +1,12 @@
 """Commands on the corpus as a whole."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from buglab.cli.options import progress_bar
+from buglab.cli.options import PackOption, SplitOption, progress_bar
 from buglab.errors import ProgramError, RequestError
 
 
@@ -33,8 +34,57 @@ def freeze(
         with progress_bar("freezing") as update:
             built = build_builtin(update)
         failures = built.failures
-        summary = f"{len(built.index.programs)} programs in {built.index.version}, {built.frozen} frozen now"
+        summary = f"{len(built.index.programs)} programs, {built.frozen} frozen now"
     for name, why in failures.items():
         print(f"FAIL {name}: {why[:1000]}")
     print(f"{summary}, {len(failures)} failed")
     raise Exit(bool(failures))
+
+
+def stats(
+    seeds: Annotated[int, Option(min=1, help="How many seeds to survey, from 0.")] = 20_000,
+    split: SplitOption = "train",
+    pack: PackOption = None,
+    verify: Annotated[bool, Option(help="Grade each reference and buggy code.")] = True,
+    tokenizer: Annotated[str | None, Option(help="A Hugging Face model, to count tokens.")] = None,
+) -> None:
+    """Count the corpus, and the variety and validity of the problems that seeds give."""
+    from statistics import median
+
+    from buglab.audit.stats import count_catalog, survey
+    from buglab.generation import generate
+    from buglab.packs.catalog import open_catalog
+    from buglab.taxonomy import Difficulty
+
+    measure, unit = (_token_counter(tokenizer), "tokens") if tokenizer else (len, "characters")
+    for name, count in count_catalog(open_catalog(pack)).items():
+        print(f"{name}: {count:,}")
+    problems = (generate(seed, split=split, pack=pack) for seed in range(seeds))
+    with progress_bar("surveying") as update:
+        sample = survey(problems, measure, lambda done: update(done, seeds), verify=verify)
+    commonest, times = sample.programs.most_common(1)[0]
+    print(f"\nOver {seeds:,} seeds of the {split} split")
+    print(f"programs: {len(sample.programs):,}; commonest: {commonest}, {times / seeds:.2%}")
+    print(f"distinct bugs and bug sets: {len(sample.bug_sets):,}")
+    print(f"distinct buggy texts: {len(sample.texts):,} ({len(sample.texts) / seeds:.1%})")
+    for category, count in sorted(sample.categories.items()):
+        print(f"{category}: {count / seeds:.1%}")
+    for tier in Difficulty:
+        if lengths := sorted(sample.prompt_lengths[tier]):
+            print(
+                f"{tier} prompts, in {unit}: median {median(lengths):.0f}, "
+                f"99th percentile {lengths[len(lengths) * 99 // 100]}, longest {lengths[-1]}"
+            )
+    print(f"invalid problems: {len(sample.invalid) if verify else 'not checked'}")
+    for problem_id, faults in list(sample.invalid.items())[:20]:
+        print(f"  {problem_id}: {'; '.join(faults)}")
+    raise Exit(bool(sample.invalid))
+
+
+def _token_counter(model: str) -> Callable[[str], int]:
+    try:
+        from tokenizers import Tokenizer
+    except ImportError as error:
+        raise RequestError("--tokenizer needs the package `tokenizers`") from error
+    encode = Tokenizer.from_pretrained(model).encode
+    return lambda text: len(encode(text).ids)

@@ -56,9 +56,9 @@ def _return_faults(function: Function, is_generator: bool) -> Faults:
     elif annotation is None and len(found := sorted(kinds.keys() - {"None"})) > 1:
         yield node.lineno, f"{node.name} returns both {found[0]} and {found[1]}"
     gives_value = promised or any(r.value and _kind(r.value) != "None" for r in returns)
-    if gives_value and not is_generator:
-        if falls_through(node.body) or any(r.value is None for r in returns):
-            yield node.lineno, f"{node.name} should return a value, but some path returns nothing"
+    gives_nothing = falls_through(node.body) or any(r.value is None for r in returns)
+    if gives_value and gives_nothing and not is_generator:
+        yield node.lineno, f"{node.name} should return a value, but some path returns nothing"
 
 
 def _type_consistency(outline: Outline) -> Faults:
@@ -102,9 +102,9 @@ def _duplication(outline: Outline) -> Faults:
         return "".join([line.partition(" # ")[0] for line in span]).replace(" ", "")
 
     for node in outline.nodes[ast.If]:
-        if len(node.body) == len(node.orelse) and type(node.body[0]) is type(node.orelse[0]):
-            if text(node.body[0], node.body[-1]) == text(node.orelse[0], node.orelse[-1]):
-                yield node.lineno, "both branches do the same"
+        yes, no = node.body, node.orelse
+        if len(yes) == len(no) and text(yes[0], yes[-1]) == text(no[0], no[-1]):
+            yield node.lineno, "both branches do the same"
     runs: dict[str, int] = {}
     for block in outline.blocks:
         defined = set()
@@ -130,9 +130,8 @@ def _error_handling(outline: Outline) -> Faults:
             yield handler.lineno, "a blanket except hides errors; name the one that you expect"
     for item in outline.nodes[ast.withitem]:
         call = item.context_expr
-        if isinstance(call, ast.Call) and _called(call) == "suppress":
-            if any(map(_is_blanket, call.args)):
-                yield call.lineno, "this suppresses every error; name the one that you expect"
+        if _called(call) == "suppress" and any(map(_is_blanket, call.args)):
+            yield call.lineno, "this suppresses every error; name the one that you expect"
     for node in outline.nodes[ast.Raise]:
         kind = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
         if kind is not None and _is_blanket(kind):
@@ -142,7 +141,9 @@ def _error_handling(outline: Outline) -> Faults:
             yield node.finalbody[0].lineno, "leaving a finally block early swallows errors"
 
 
-def _called(call: ast.Call) -> str:
+def _called(call: ast.expr) -> str:
+    if not isinstance(call, ast.Call):
+        return ""
     return getattr(call.func, "attr", None) or getattr(call.func, "id", "")
 
 
@@ -150,20 +151,22 @@ def _performance(outline: Outline) -> Faults:
     depth, line = outline.deepest_loop
     if depth > MAX_LOOP_DEPTH:
         yield line, f"loops are nested {depth} deep"
-    looped = outline.loop_lines
-    for node in outline.nodes[ast.Call]:
-        if node.lineno in looped and node.args and getattr(node.args[0], "value", None) == 0:
-            if (_called(node), len(node.args)) in (("pop", 1), ("insert", 2)):
-                yield node.lineno, f"{_called(node)} at the front moves the whole list; use a deque"
-    for node in outline.nodes[ast.Assign]:
-        value = node.value
-        if node.lineno in looped and type(value) is ast.BinOp and type(value.right) is ast.List:
-            if getattr(value.left, "id", 0) == getattr(node.targets[0], "id", 1):
+    nodes = outline.nodes[ast.Call] + outline.nodes[ast.Assign] + outline.nodes[ast.Compare]
+    for node in nodes if outline.loop_lines else ():
+        match node if node.lineno in outline.loop_lines else None:
+            case ast.Call(func=ast.Attribute(attr="pop"), args=[ast.Constant(value=0)]):
+                yield node.lineno, "pop(0) in a loop moves the whole list; use a deque"
+            case ast.Call(func=ast.Attribute(attr="insert"), args=[ast.Constant(value=0), _]):
+                yield node.lineno, "insert(0, ...) in a loop moves the whole list; use a deque"
+            case ast.Assign(
+                targets=[ast.Name(id=name)],
+                value=ast.BinOp(left=ast.Name(id=old), right=ast.List()),
+            ) if name == old:
                 yield node.lineno, "this copies the list on every turn; use append"
-    for node in outline.nodes[ast.Compare]:
-        among = node.comparators[0]
-        if node.lineno in looped and type(node.ops[0]) in (ast.In, ast.NotIn):
-            if type(among) is ast.Call and _called(among) in ("list", "sorted"):
+            case ast.Compare(
+                ops=[ast.In() | ast.NotIn()],
+                comparators=[ast.Call(func=ast.Name(id="list" | "sorted"))],
+            ):
                 yield node.lineno, "this builds a list on every turn only to search it"
 
 

@@ -7,15 +7,14 @@ hostile input, so the parent reads them with the small decoder here.
 import ast
 import marshal
 import math
-from struct import Struct
-from struct import error as StructError
+import struct
 from typing import Any
 
 from buglab.sandbox.code import parse
 from buglab.sandbox.guest.child import FORMAT
 
 MAX_DEPTH = 100
-_INT, _FLOAT, _COMPLEX = Struct("<i"), Struct("<d"), Struct("<dd")
+_INT, _FLOAT, _COMPLEX = struct.Struct("<i"), struct.Struct("<d"), struct.Struct("<dd")
 _CONSTANTS = {ord("N"): None, ord("T"): True, ord("F"): False}
 _COLLECTIONS = {ord("["): list, ord("("): tuple, ord("<"): set, ord(">"): frozenset}
 _SMALL, _LONG, _REAL, _IMAGINARY, _TEXT, _BYTES, _DICT, _END = b"ilgyus{0"
@@ -30,7 +29,7 @@ def decode(data: bytes) -> Any:
     """The value in `data`, in exact built-in types. Anything else raises ValueError."""
     try:
         value, end = _decode(data, 0, 0)
-    except (IndexError, TypeError, StructError) as error:
+    except (IndexError, TypeError, struct.error) as error:
         raise ValueError("not plain data") from error
     if end != len(data):
         raise ValueError("not plain data")
@@ -71,7 +70,7 @@ def _decode(data: bytes, at: int, depth: int) -> tuple[Any, int]:
     if tag == _BYTES:
         return data[at : at + size], at + size
     if tag == _LONG:
-        digits = Struct(f"<{abs(size)}H").unpack_from(data, at)
+        digits = struct.Struct(f"<{abs(size)}H").unpack_from(data, at)
         number = int("".join([f"{digit:015b}" for digit in reversed(digits)]) or "0", 2)
         return -number if size < 0 else number, at + 2 * abs(size)
     raise ValueError("not plain data")
@@ -104,7 +103,7 @@ def show_all(values: Any) -> str:
 def read(text: str) -> Any:
     """The value that `show` wrote. Text that is not a literal raises ValueError."""
     try:
-        return ast.literal_eval(parse(text.strip(), "eval"))  # type: ignore[arg-type]
+        return ast.literal_eval(parse(text.strip(), "eval"))
     except (SyntaxError, TypeError) as error:
         raise ValueError(f"not a Python literal: {error}") from None
 

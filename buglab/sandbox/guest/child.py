@@ -66,7 +66,11 @@ def _import(
     # C code that imports on first use, as strptime does, comes here too, always with a list.
     if type(fromlist) is not list and name not in _IMPORTABLE:
         raise ImportError(f"importing {name!r} is not allowed; only pure standard modules are")
-    return __import__(name, scope, local, fromlist, level)
+    loaded = len(sys.modules)
+    module = __import__(name, scope, local, fromlist, level)
+    if len(sys.modules) != loaded:
+        modules.pin_loaded()
+    return module
 
 
 def plain(value: "Any") -> "Any":

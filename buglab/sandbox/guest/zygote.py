@@ -78,9 +78,7 @@ def main() -> None:
     modules.preload(size)
     if size == len(modules.PRELOADS) - 1:
         from . import steps  # noqa: F401
-    for name in ("time", "datetime", "random"):
-        if name in sys.modules:
-            modules.pin(name)
+    modules.pin_loaded()
     if "random" in sys.modules:
         os.register_at_fork(after_in_child=sys.modules["random"].seed)
 
