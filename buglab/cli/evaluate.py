@@ -39,7 +39,7 @@ def evaluate(
     concurrency: Annotated[int, Option(min=1, max=1000, help="Episodes at once.")] = 8,
     temperature: Annotated[float, Option(min=0)] = 0.0,
     max_tokens: Annotated[
-        int | None, Option(min=1, help="For each reply; 2048 by default.")
+        int | None, Option(min=1, help="A reply's; 2048 by default.")
     ] = None,
 ) -> None:
     """Evaluate an OpenAI-compatible model, and write transcripts and an HTML report.
@@ -64,7 +64,7 @@ def evaluate(
     settings: Settings = {"model": endpoint.model, "env": env, **dataclasses.asdict(selection)}
     settings |= {
         "split": None if source == "curated" else split,
-        "pack": pack and pack.resolve().name,
+        "pack": pack.resolve().name if pack else None,
         "version": selection.catalog.index.version,
         "temperature": temperature,
         "max_tokens": chat.max_tokens,

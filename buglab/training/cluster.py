@@ -20,7 +20,7 @@ _BATCHES_PER_COUNT = 256
 
 @contextmanager
 def ray_workers(address: str, pack: Path | None = None) -> Iterator[Workers]:
-    """Join the running cluster at `address`. Each node needs this BugLab, and `pack` at its path."""
+    """Join a running cluster. Each node needs this BugLab, and `pack` at its path."""
     if address.strip() in ("", "local"):
         raise RequestError("--ray joins a running cluster; for this machine alone, use --workers")
     if importlib.util.find_spec("ray") is None:

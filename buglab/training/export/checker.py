@@ -101,7 +101,7 @@ def check(
         try:
             result = function(*given)
         except Exception as error:
-            if raises not in (kind.__name__ for kind in type(error).__mro__):
+            if raises not in [kind.__name__ for kind in type(error).__mro__]:
                 raise
         else:
             result = _as_builtins(result)

@@ -1,0 +1,139 @@
+"""`buglab export`: its rows, its card, and what it leaves when it cannot finish."""
+
+import json
+import shlex
+import signal
+import subprocess
+import sys
+
+import psutil
+import pyarrow.parquet
+import pytest
+
+import buglab
+from buglab.sandbox import values
+from buglab.training.export.dataset import export
+from buglab.training.rows import ROW_MAKERS, Format
+from buglab.training.selection import Selection
+
+
+def rows_of(path):
+    if path.suffix == ".parquet":
+        return pyarrow.parquet.read_table(path).to_pylist()
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("row_format", Format)
+def test_jsonl_and_parquet_hold_the_rows_of_the_problems(tmp_path, row_format):
+    selection = Selection(3, difficulty="medium", split="test")
+    for name in ("d.jsonl", "d.parquet"):
+        export(selection, 25, row_format, tmp_path / name)
+    rows = rows_of(tmp_path / "d.jsonl")
+    problems = [buglab.load(row["problem_id"]) for row in rows]
+    assert rows == rows_of(tmp_path / "d.parquet") == list(map(ROW_MAKERS[row_format], problems))
+    assert len({problem.buggy_code for problem in problems}) == 25
+    assert {problem.difficulty for problem in problems} == {"medium"}
+    stored = json.loads(pyarrow.parquet.read_schema(tmp_path / "d.parquet").metadata[b"buglab"])
+    assert (stored["format"], stored["format_version"]) == (row_format, 1)
+
+
+def test_the_cards_command_makes_the_same_files_with_any_number_of_workers(tmp_path, cli):
+    options = ("--count", 1100, "--seed", -5, "--format", "trl", "--difficulty", "easy")
+    made = cli("export", *options, "--workers", 1, "--out", "my rows.parquet", cwd=tmp_path)
+    assert "exporting: 1100/1100" in made.stderr
+    first = contents(tmp_path)
+    card = first["my rows-parquet.card.md"].decode()
+    assert "| all | 1100 | 0 | 0 | 1100 |" in card
+    assert 'license: "mit"' in card
+    assert f'"format_version": 1, "catalog_version": "{Selection().pinned().version}"' in card
+    command = next(line for line in card.splitlines() if "buglab export" in line)
+    (again := tmp_path / "again").mkdir()
+    assert cli(*shlex.split(command)[1:], "--workers", 2, cwd=again).returncode == 0
+    assert contents(again) == first
+
+
+def test_a_packs_card_gives_its_credit_and_claims_no_licence(tmp_path, tiny_pack):
+    card = export(Selection(pack=tiny_pack), 3, Format.SFT, tmp_path / "d.jsonl").path.read_text()
+    assert "By <the authors> of the code." in card
+    assert 'license: "other"' in card
+    assert "MIT" not in card
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--source", "curated", "--count", 1000), "give only 30 distinct"),
+        (("--format", "csv"), "choose from problems, sft, trl, verl"),
+        (("--out", "d.csv"), ".jsonl or .parquet"),
+        (("--ray", "local"), "use --workers"),
+    ],
+)
+def test_a_bad_request_says_why_and_keeps_the_old_file(tmp_path, cli, options, message):
+    (tmp_path / "d.jsonl").write_text("old")
+    result = cli("export", "--out", "d.jsonl", *options, cwd=tmp_path)
+    assert result.returncode == 2
+    assert message in result.stderr
+    assert contents(tmp_path) == {"d.jsonl": b"old"}
+
+
+@pytest.mark.parametrize("name", ["d.jsonl", "d.parquet"])
+def test_a_failed_write_keeps_the_old_file_and_card(tmp_path, cli, name):
+    resource = pytest.importorskip("resource")
+    export(Selection(), 2, Format.TRL, tmp_path / name)
+    before = contents(tmp_path)
+
+    def shrink_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    result = cli("export", "--count", 100, "--out", tmp_path / name, preexec_fn=shrink_the_disk)
+    assert result.returncode == 2
+    assert "File too large" in result.stderr
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_a_stopped_export_keeps_the_old_file_and_leaves_no_worker(tmp_path, name):
+    (out := tmp_path / "d.jsonl").write_text("old")
+    options = ["--count", "20000", "--format", "trl", "--workers", "2", "--out", out]
+    command = [sys.executable, "-m", "buglab", "export", *options]
+    with psutil.Popen(command, stderr=subprocess.PIPE) as process:
+        assert b"exporting" in process.stderr.readline()
+        assert len(process.children()) >= 2
+        process.send_signal(signal.Signals[name])
+        # The workers hold this pipe open for as long as they live.
+        assert b"Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode != 0
+    assert out.read_text() == "old"
+    assert name == "SIGKILL" or list(tmp_path.iterdir()) == [out]
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize("row_format", Format)
+@pytest.mark.parametrize(("builder", "name"), [("json", "d.jsonl"), ("parquet", "d.parquet")])
+def test_datasets_loads_every_format(tmp_path, monkeypatch, row_format, builder, name):
+    datasets = pytest.importorskip("datasets")
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
+    out, cache = tmp_path / "data" / name, str(tmp_path / "cache")
+    card = export(Selection(split="all"), 200, row_format, out)
+    loaded = datasets.load_dataset(builder, data_files=str(out), split="train", cache_dir=cache)
+    assert loaded.to_list() == rows_of(out)
+    if row_format is Format.PROBLEMS:
+        cases = [case for row in loaded for case in row["test_cases"]]
+        kinds = {type(argument) for case in cases for argument in literal(case["input"])}
+        assert kinds >= {int, str, list, dict}
+    card.path.rename(out.with_name("README.md"))
+    assert len(datasets.load_dataset(str(out.parent), split="train", cache_dir=cache)) == 200
+
+
+def literal(text):
+    """The arguments, or none for a large case, which is an expression."""
+    try:
+        return values.read_all(text)
+    except ValueError:
+        return ()
