@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from buglab.serving.repair import PythonDebugEnvironment as PythonDebugEnvironment
     from buglab.taxonomy import Category as Category
     from buglab.taxonomy import Difficulty as Difficulty
+    from buglab.training.curriculum import Curriculum as Curriculum
 
 __version__ = "0.1.0"
 
@@ -41,6 +42,7 @@ _EXPORTS = {
         "PythonDebugEnvironment",
     ),
     "taxonomy": ("Category", "Difficulty"),
+    "training.curriculum": ("Curriculum",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted([*_HOMES, "graders"])

@@ -63,7 +63,7 @@ def cells(catalog: Catalog, split: Split) -> tuple[Cell, ...]:
 
 
 @functools.lru_cache(maxsize=1024)
-def _choices(catalog: Catalog, split: Split, filters: Filters) -> list[list[list[Cell]]]:
+def admitted_cells(catalog: Catalog, split: Split, filters: Filters) -> list[list[list[Cell]]]:
     """The cells that the filters admit, by tier and then by category."""
     grouped: dict[Difficulty, dict[Category, list[Cell]]] = {}
     for cell in cells(catalog, split):
@@ -124,7 +124,7 @@ def generate(
         return _pick_curated(catalog, filters, seed)
 
     stream = Stream(catalog.index.version, seed, "problem")
-    candidates = stream.pick(stream.pick(_choices(catalog, within, filters)))
+    candidates = stream.pick(stream.pick(admitted_cells(catalog, within, filters)))
     cell = stream.pick_weighted(candidates, [candidate.weight for candidate in candidates])
     entry = stream.pick(cell.programs)
     sites = [

@@ -46,6 +46,8 @@ class EpisodeEnvironment(
         super().__init__()
         self.settings = settings or Settings(pack=pack)
         self.episode: EpisodeT | None = None
+        self.lasting = True
+        """Whether later resets come to this same object. Over HTTP each one gets a new one."""
         self._stepping = threading.Lock()
 
     @abstractmethod

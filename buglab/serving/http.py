@@ -68,6 +68,7 @@ class HttpEpisodes:
 
     async def reset(self, options: dict[str, Any]) -> Any:
         environment = self._factory()
+        environment.lasting = False
         observation = await run_in_threadpool(lambda: environment.reset(**options))
         assert environment.episode is not None
         self.store.add(

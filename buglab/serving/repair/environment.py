@@ -1,5 +1,6 @@
 """`PythonDebugEnvironment`, with OpenEnv's task API over the splits."""
 
+import functools
 import reprlib
 from typing import Any
 
@@ -13,9 +14,11 @@ from buglab.seeding import stable_hash
 from buglab.serving import metrics
 from buglab.serving.environment import EpisodeEnvironment
 from buglab.serving.repair import routes
+from buglab.serving.repair.curricula import Curricula
 from buglab.serving.repair.models import DebugAction, DebugObservation, DebugState, PublicProblem
 from buglab.serving.settings import MAX_BATCH, Settings
 from buglab.taxonomy import TASKS, Split
+from buglab.training.curriculum import Curriculum
 
 TASKS_PER_SPLIT = 1_000_000
 """The task API wants a count. Seeds go on beyond it."""
@@ -25,6 +28,15 @@ _PREVIEW = 100
 
 class _ServedEpisode(RepairEpisode):
     public: dict[str, Any]
+    curriculum: Curriculum | None = None
+
+    def tell_curriculum(self) -> None:
+        """From the first attempt on: a trainer may reset after one, and its failures count too."""
+        solved = self.reports[-1].solved
+        if self.curriculum and self.step_count == 1:
+            self.curriculum.record(self.problem, solved)
+        elif self.curriculum and solved:
+            self.curriculum.record_recovery(self.problem)
 
 
 class PythonDebugEnvironment(
@@ -37,7 +49,7 @@ class PythonDebugEnvironment(
     observation_type = DebugObservation
     state_type = DebugState
 
-    def reset(
+    def reset(  # type: ignore[override]
         self,
         /,
         seed: int | None = None,
@@ -64,6 +76,7 @@ class PythonDebugEnvironment(
         episode_id: Any = None,
         reward_mode: Any = None,
         hints: Any = None,
+        curriculum: Any = None,
     ) -> tuple[_ServedEpisode, DebugObservation]:
         if not isinstance(hints, bool | None):
             raise RequestError(f"hints must be true or false, not {reprlib.repr(hints)}")
@@ -72,6 +85,9 @@ class PythonDebugEnvironment(
         filters = {"task_id": task_id, "difficulty": difficulty, "category": category}
         filters |= {"mutator": mutator, "source": source, "split": split, "version": version}
         filters = {name: value for name, value in filters.items() if value is not None}
+        seed = seed if index is None else _seed_of(index)
+        wanted = curriculum is not None and curriculum is not False
+        curriculum = self._curricula.find(curriculum, filters, seed) if wanted else None
         if problem_id is not None:
             problem = load(self.private_id(problem_id), self.settings.pack)
             for name in filters.keys() & {"task_id", "difficulty", "category"}:
@@ -79,19 +95,28 @@ class PythonDebugEnvironment(
                     raise RequestError(
                         f"problem_id names a problem with another {name}; leave one of them out"
                     )
+            if curriculum and not curriculum.covers(problem):
+                raise RequestError("problem_id names a problem that the curriculum leaves out")
+        elif curriculum:
+            problem = curriculum.next_problem(seed)
         else:
-            seed = seed if index is None else _seed_of(index)
             problem = generate(seed, pack=self.settings.pack, **filters)
         episode = _ServedEpisode(
             problem, "blended" if reward_mode is None else reward_mode, episode_id
         )
+        episode.curriculum = curriculum
         episode.public = self._public(problem, hints is not False)
         return episode, DebugObservation(
             **episode.public, episode_id=episode.episode_id, prompt=problem.prompt
         )
 
+    @functools.cached_property
+    def _curricula(self) -> Curricula:
+        return Curricula(self.settings, self.lasting)
+
     def play(self, episode: _ServedEpisode, action: DebugAction) -> DebugObservation:
         report = episode.step(action.fixed_code)
+        episode.tell_curriculum()
         metrics.GRADES.labels(str(report.solved).lower()).inc()
         return DebugObservation(
             **episode.public,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import FastAPI, HTTPException
+from fastapi import FastAPI, HTTPException, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from buglab.errors import RequestError
@@ -11,6 +11,7 @@ from buglab.model import Report
 from buglab.packs.catalog import open_catalog
 from buglab.scoring import grade_many
 from buglab.serving import metrics
+from buglab.serving.repair.curricula import shared_store
 from buglab.serving.settings import MAX_BATCH, Settings
 from buglab.taxonomy import TASKS
 
@@ -52,6 +53,15 @@ def add_routes(app: FastAPI, settings: Settings) -> None:
     async def graders() -> dict[str, Any]:
         listed = {task_id: f"buglab.graders:{task.grader}" for task_id, task in TASKS.items()}
         return {"graders": listed, "total": len(listed)}
+
+    @app.get("/curriculum")
+    def curriculum(name: str) -> Response:
+        """A named curriculum's state, for `Curriculum.from_json`."""
+        # The state names the mutator of every problem in play.
+        if settings.sealed:
+            raise HTTPException(403, "/curriculum is off, because this server is sealed")
+        state = shared_store(settings.pack).named(name).to_json()
+        return Response(state, media_type="application/json")
 
     def grade_items(items: list[GradeItem]) -> GradeResponse:
         pairs = []

@@ -1,0 +1,72 @@
+"""The adaptive policy: draw where groups come out mixed, and return to what has gone stale."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from buglab.training.curriculum.cells import CellKey, Shares, normalized
+from buglab.training.curriculum.counts import NOTHING, Counts, Tally, fading
+from buglab.training.curriculum.options import Options
+
+_PRIOR_PROBLEMS = 3.0
+"""How many problems of its own a cell needs to count as much as its relatives do."""
+
+_SHARPNESS = 6
+"""A cell that is mixed half as often as another is drawn 2 ** -_SHARPNESS times as often."""
+
+_LEAST = 1e-6
+"""Keeps every weight above zero, even when nothing is ever mixed or stale."""
+
+
+class _Estimate(NamedTuple):
+    solved: float
+    mixed: float
+
+    def given(self, counts: Counts, group_size: int) -> "_Estimate":
+        """This estimate, moved towards what `counts` show."""
+        weight = counts.problems + _PRIOR_PROBLEMS
+        rate = min(counts.solved / counts.rollouts, 1.0) if counts.rollouts else 0.0
+        solved = (counts.problems * rate + _PRIOR_PROBLEMS * self.solved) / weight
+        # A solve rate of one half can also mean that half the problems are always solved and half
+        # never, so it stands in only where there are no groups to look at.
+        implied = 1 - solved**group_size - (1 - solved) ** group_size
+        mixed = counts.mixed + counts.lone * implied + _PRIOR_PROBLEMS * self.mixed
+        return _Estimate(solved, mixed / weight)
+
+
+def adaptive_shares(uniform: Shares, tallies: Mapping[CellKey, Tally], options: Options) -> Shares:
+    # Age runs from the newest result, not the newest draw: a trainer whose results lag by many
+    # draws would otherwise see all of them fade before they came.
+    now = max((tally.newest for tally in tallies.values()), default=0)
+    recent = {cell: tally.recent_at(now, options.half_life) for cell, tally in tallies.items()}
+    chances = _mixed_chances(uniform, recent, options.group_size)
+    useful = normalized(
+        {cell: share * max(chances[cell], _LEAST) ** _SHARPNESS for cell, share in uniform.items()}
+    )
+    freshness = {cell: fading(now - t.newest, options.half_life) for cell, t in tallies.items()}
+    stale = normalized(
+        {cell: share * max(1 - freshness.get(cell, 0), _LEAST) for cell, share in uniform.items()}
+    )
+    explore = options.explore
+    return {cell: (1 - explore) * useful[cell] + explore * stale[cell] for cell in uniform}
+
+
+def _mixed_chances(
+    uniform: Shares, recent: Mapping[CellKey, Counts], group_size: int
+) -> dict[CellKey, float]:
+    """Most cells have few results, so each leans on its category in its tier, and that on the tier.
+
+    A tier leans on a fixed guess instead of the other tiers, so one that has faded is tried again.
+    """
+    sums: defaultdict[tuple[str, ...], Counts] = defaultdict(Counts)
+    for cell in uniform:
+        if cell in recent:
+            for family in (cell[:1], cell[:2]):
+                sums[family] = sums[family].plus(recent[cell])
+    estimates: dict[tuple[str, ...], _Estimate] = {(): _Estimate(0.5, 0.5)}
+    for cell in uniform:
+        for family in (cell[:1], cell[:2], cell):
+            if family not in estimates:
+                counts = recent.get(cell, NOTHING) if family is cell else sums[family]
+                estimates[family] = estimates[family[:-1]].given(counts, group_size)
+    return {cell: estimates[cell].mixed for cell in uniform}

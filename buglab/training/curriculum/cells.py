@@ -1,0 +1,41 @@
+"""What a curriculum chooses among: a tier, a category and a mutator."""
+
+from typing import NamedTuple
+
+from buglab.generation.sampling import Filters, admitted_cells
+from buglab.model import Problem
+from buglab.packs.catalog import open_catalog
+from buglab.taxonomy import Category, Difficulty
+from buglab.training.curriculum.options import Options
+
+
+class CellKey(NamedTuple):
+    difficulty: Difficulty
+    category: Category
+    mutator: str
+
+
+Shares = dict[CellKey, float]
+"""The chance of each cell in a draw. They sum to 1."""
+
+
+def cell_of(problem: Problem) -> CellKey:
+    return CellKey(problem.difficulty, problem.category, problem.bugs[0].mutator)
+
+
+def normalized(weights: Shares) -> Shares:
+    total = sum(weights.values())
+    return {cell: weight / total for cell, weight in weights.items()}
+
+
+def uniform_shares(options: Options) -> Shares:
+    """As `generate` draws: evenly by tier, then by category, then by the mutators' weights."""
+    catalog = open_catalog(options.pack, options.version)
+    filters = Filters(options.task_id, options.difficulty, options.category)
+    weights: Shares = {}
+    for categories in admitted_cells(catalog, options.split, filters):
+        for cells in categories:
+            total = len(categories) * sum(cell.weight for cell in cells)
+            for cell in cells:
+                weights[CellKey(cell.difficulty, cell.category, cell.mutator)] = cell.weight / total
+    return normalized(weights)

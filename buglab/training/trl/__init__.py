@@ -1,0 +1,20 @@
+"""BugLab for TRL's GRPOTrainer. Only `dataset` and `CurriculumHook` need the `trl` extra."""
+
+from typing import TYPE_CHECKING
+
+from buglab.training.trl.data import dataset
+from buglab.training.trl.environment import RepairEnvironment
+from buglab.training.trl.rewards import Reward, reward
+
+if TYPE_CHECKING:
+    from buglab.training.trl.hook import CurriculumHook
+
+__all__ = ["CurriculumHook", "RepairEnvironment", "Reward", "dataset", "reward"]
+
+
+def __getattr__(name: str) -> object:
+    if name != "CurriculumHook":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from buglab.training.trl.hook import CurriculumHook
+
+    return CurriculumHook

@@ -1,0 +1,80 @@
+"""The reward function, for single replies and for episodes of tool calls."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from buglab.errors import RequestError
+from buglab.grading.rewards import step_reward
+from buglab.model import Report
+from buglab.packs.catalog import PackPath
+from buglab.scoring import grade_many
+from buglab.taxonomy import RewardMode
+from buglab.training.trl.environment import RepairEnvironment
+
+Completion = str | Sequence[Mapping[str, Any]] | None
+Listener = Callable[[list[Report], Mapping[str, Any]], None]
+
+
+class Reward:
+    """A reward function with options. `reward` is the one with the defaults."""
+
+    def __init__(
+        self, reward_mode: str = "progress", pack: PackPath = None, listener: Listener | None = None
+    ) -> None:
+        """`listener` hears of each batch's reports, with its columns."""
+        self.mode = RewardMode.parse(reward_mode, "reward_mode")
+        self.pack, self.listener = pack, listener
+        self.__name__ = f"buglab_{self.mode}"
+        """TRL's logs call the reward by this name."""
+
+    def __call__(
+        self, prompts: Any = None, completions: Sequence[Completion] = (), **columns: Any
+    ) -> list[float]:
+        if "problem_id" not in columns:
+            raise RequestError(
+                "the reward needs the dataset's problem_id column: use "
+                "buglab.training.trl.dataset, and leave remove_unused_columns false"
+            )
+        started = time.perf_counter()
+        reports = self._reports(completions, columns["problem_id"], columns.get("environments"))
+        if reports and (log_metric := columns.get("log_metric")):
+            log_metric("buglab/solved", sum(report.solved for report in reports) / len(reports))
+            log_metric("buglab/grading_seconds", time.perf_counter() - started)
+        if self.listener:
+            self.listener(reports, columns)
+        return [self._pay(report) for report in reports]
+
+    def _pay(self, report: Report) -> float:
+        return step_reward(self.mode, (), report)
+
+    def _reports(
+        self, completions: Sequence[Completion], ids: Sequence[str], environments: Any
+    ) -> list[Report]:
+        """Each rollout's best attempt. A sum over attempts would pay for stalling when blended."""
+        if len(ids) != len(completions):
+            raise RequestError(f"{len(completions)} completions came with {len(ids)} problem ids")
+        attempts: list[list[Report]] = []
+        unplayed: dict[int, tuple[str, str]] = {}
+        for place, environment in enumerate(environments or [None] * len(ids)):
+            episode = environment.episode if isinstance(environment, RepairEnvironment) else None
+            attempts.append(list(episode.reports) if episode else [])
+            # A model that ignores the tool and answers in its last message has still answered.
+            if not (episode and episode.done):
+                unplayed[place] = (ids[place], _last_reply(completions[place]))
+        for place, report in zip(unplayed, grade_many(unplayed.values(), self.pack), strict=True):
+            attempts[place].append(report)
+        return [max(made, key=lambda r: (r.solved, self._pay(r))) for made in attempts]
+
+
+def _last_reply(completion: Completion) -> str:
+    if completion is None or isinstance(completion, str):
+        return completion or ""
+    spoken = [turn for turn in completion if turn.get("role", "assistant") == "assistant"]
+    content = spoken[-1].get("content") if spoken else None
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part.get("type") == "text")
+    return content or ""
+
+
+reward = Reward()

@@ -1,0 +1,37 @@
+"""The reward function for verl, for the rows of `buglab export --format verl`."""
+
+from typing import Any
+
+from buglab.grading.rewards import step_reward
+from buglab.packs.catalog import PackPath
+from buglab.scoring import grade
+from buglab.taxonomy import RewardMode
+
+
+def compute_score(
+    data_source: str,
+    solution_str: str | None,
+    ground_truth: str,
+    extra_info: Any = None,
+    *,
+    reward_mode: str = "progress",
+    pack: PackPath = None,
+    details: bool = False,
+    **unused: Any,
+) -> float | dict[str, float]:
+    """The reward for one reply. `ground_truth` is the problem's id. Threads may call it at once.
+
+    The keyword options come from verl's `reward_kwargs`. verl logs a bare number as `acc` too;
+    with `details`, `acc` is the solve rate.
+    """
+    mode = RewardMode.parse(reward_mode, "reward_mode")
+    report = grade(ground_truth, solution_str, pack)
+    score = step_reward(mode, (), report)
+    if not details:
+        return score
+    return {
+        "score": score,
+        "acc": float(report.solved),
+        "test_score": report.test_score,
+        "quality_score": report.quality_score,
+    }
