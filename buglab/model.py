@@ -44,6 +44,8 @@ class Suite:
     keeps_arguments: bool = False
     accepts: str | None = None
     """Where several answers are right: source that defines `accepts(result, *arguments)`."""
+    lends_names: bool = False
+    """Even a reply that defines every function may use the code's imports and constants."""
 
     @property
     def cases(self) -> tuple[Case, ...]:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from buglab.cli import audit, bulk, corpus, evaluate, problems, serve
+from buglab.cli import audit, bulk, corpus, evaluate, mutate, pack, problems, serve
 from buglab.errors import EndpointError, ProgramError, RequestError, SandboxError, WorkerError
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ for _command in (
     problems.show,
     problems.grade,
     bulk.export,
+    pack.pack,
+    mutate.mutate,
     corpus.freeze,
     corpus.stats,
     audit.audit,

@@ -21,7 +21,8 @@ def grade_problem(problem: Problem, reply: str | None) -> Report:
     if not isinstance(reply, str | None):
         raise RequestError(f"a reply must be text, not {type(reply).__name__}")
     try:
-        code = merge(problem.buggy_code, problem.functions, extract(reply or "", problem.functions))
+        found = extract(reply or "", problem.functions)
+        code = merge(problem.buggy_code, problem.functions, found, problem.suite.lends_names)
     except ReplyError as error:
         return _zero(str(error))
     checks = check_quality(code)

@@ -1,6 +1,7 @@
 """Puts a reply that leaves out some functions into the buggy code."""
 
 import ast
+import builtins
 import difflib
 import textwrap
 from collections import defaultdict
@@ -13,14 +14,35 @@ _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 _IMPORTS = ast.Import | ast.ImportFrom
 
 
-def merge(buggy_code: str, functions: Sequence[str], reply: Code) -> Code:
-    """The program to test. A reply that defines every function stands alone."""
-    if assigned_names(reply.tree).union(defined_functions(reply.tree)).issuperset(functions):
+def merge(buggy_code: str, functions: Sequence[str], reply: Code, lends: bool = False) -> Code:
+    """The program to test. A reply that defines every function stands alone.
+
+    With `lends` it does not, if it uses a name that only the buggy code binds.
+    """
+    whole = assigned_names(reply.tree).union(defined_functions(reply.tree)).issuperset(functions)
+    if whole and not (lends and _borrows(reply, buggy_code)):
         return reply
     try:
         return Code(_Merger(Code(buggy_code), reply).text())
     except SyntaxError as error:
         raise ReplyError(f"The code does not fit into the program: {error.msg}") from None
+
+
+def _names_bound(code: Code) -> set[str]:
+    nodes = code.nodes
+    names = {node.id for node in nodes[ast.Name] if type(node.ctx) is ast.Store}
+    names |= {node.arg for node in nodes[ast.arg]}
+    names |= {node.name for node in nodes[ast.FunctionDef] + nodes[ast.ClassDef]}
+    return names | {
+        _bound(n, a) for n in nodes[ast.Import] + nodes[ast.ImportFrom] for a in n.names
+    }
+
+
+def _borrows(reply: Code, buggy_code: str) -> bool:
+    own = _names_bound(reply)
+    unbound = {node.id for node in reply.nodes[ast.Name]} - own - vars(builtins).keys()
+    offered = _names_bound(Code(buggy_code)) - own if unbound else set()
+    return "*" in offered or not unbound.isdisjoint(offered)
 
 
 def edit_size(before: str, after: str) -> int:

@@ -74,6 +74,8 @@ class Lock:
     members: tuple[FrozenMember, ...]
     textbook: bool = False
     curation: Curation | None = None
+    given_only: bool = False
+    """Imported code whose inputs could not be grown, so that it has only the tests it came with."""
 
 
 def mask_of(indexes: "list[int] | set[int]") -> int:

@@ -17,6 +17,7 @@ from buglab.packs.lock import Lock
 
 T = TypeVar("T")
 INDEX_FILE = "index.json"
+JOURNAL_FILE = "journal.jsonl"
 DIGEST_BYTES = 6
 
 

@@ -26,7 +26,7 @@ class Bench:
         calls = [answered.prepared.call for answered in self.pool]
         covered = coverage.measure(subject.code, subject.entry_point, calls)
         self.selection = Selection(
-            self.pool, covered, len({given.input for given in subject.given})
+            self.pool, covered, len({given.input for given in subject.given}), subject.strict
         )
         if subject.strict:
             faults = [c.message for c in check_quality(Code(subject.code)) if not c.passed]

@@ -89,10 +89,13 @@ class BugFinder:
             mutants(restyled, self.mutators, per_mutator=PER_MUTATOR) if self.rewrites else ()
         ):
             parts = splices_between(restyled, mutant.code)
+            # A larger edit may lean on a neighbouring rewrite, which a seed can leave out.
+            if len(parts) > 1 or not _is_within_a_line(parts[0], split_lines(restyled)):
+                continue
             shift = 0
             for number, rewrite in enumerate(self.rewrites):
                 start, length = rewrite.start + shift, rewrite.text.count("\n")
-                if len(parts) == 1 and start <= parts[0].start < parts[0].end <= start + length:
+                if start <= parts[0].start < start + length:
                     inner = Splice(parts[0].start - start, parts[0].end - start, parts[0].text)
                     whole = rewrite._replace(text=splice(rewrite.text, [inner]))
                     yield self._bug(mutant, (whole,), self.rewrites[:number], number)
@@ -158,7 +161,9 @@ class BugFinder:
         short = self.size <= MAX_EASY_LINES and (
             len(self.code) <= MAX_EASY_CHARS or not self.bench.subject.strict
         )
-        return Difficulty.EASY if short else None
+        if short:
+            return Difficulty.EASY
+        return None if self.bench.subject.strict else Difficulty.MEDIUM
 
     def _bug_set(
         self,
@@ -187,10 +192,10 @@ class BugFinder:
             for attempt in range(3 * SETS_PER_CATEGORY if firsts else 0):
                 middle = [stream.pick(numbers)] if stream.below(3) == 0 else []
                 chosen = (firsts[attempt % len(firsts)], *middle, stream.pick(quiet))
-                if len(found) < SETS_PER_CATEGORY and frozenset(chosen) not in found:
-                    if bug_set := self._together(chosen, [singles[n] for n in chosen]):
-                        found.add(frozenset(chosen))
-                        yield bug_set
+                wanted = len(found) < SETS_PER_CATEGORY and frozenset(chosen) not in found
+                if wanted and (bug_set := self._together(chosen, [singles[n] for n in chosen])):
+                    found.add(frozenset(chosen))
+                    yield bug_set
 
     def _together(self, numbers: tuple[int, ...], parts: list[_Verified]) -> BugSet | None:
         bugs = [part.bug for part in parts]

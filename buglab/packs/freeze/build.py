@@ -5,24 +5,29 @@ import multiprocessing
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
 from buglab import sandbox
-from buglab.errors import ProgramError
+from buglab.errors import ProgramError, RequestError, SandboxError
 from buglab.mutation import Mutator, load_mutators
 from buglab.packs import store
 from buglab.packs.catalog import builtin_folder, locks_folder, versions
 from buglab.packs.freeze import costs
+from buglab.packs.freeze.journal import Journal, Note
 from buglab.packs.freeze.program import freeze_seed_file
-from buglab.packs.index import FORMAT, Entry, Index, cells_of, entry_for
+from buglab.packs.index import FORMAT, Entry, Index, cells_of, entry_for, split_of
 from buglab.packs.lock import Lock
 from buglab.program import read_source
 from buglab.seeding import stable_hash
+from buglab.taxonomy import Split
 
 FREEZER = 1
 """Raise this when a change to freezing should make every unreleased lock stale."""
+
+_UNFORESEEN = "could not be frozen"
 
 
 class ProgramSource(Protocol):
@@ -82,8 +87,15 @@ def _freeze(
     try:
         lock = source.freeze(mutators_in(mutator_folders))
     except ProgramError as error:
-        return str(error)
-    return entry_for(lock, store.write_lock(folder, lock), source_hash)
+        return str(error).encode(errors="replace").decode()
+    except (SandboxError, OSError):
+        raise
+    except (Exception, SystemExit) as error:
+        return f"{_UNFORESEEN}: {error!a}"
+    try:
+        return entry_for(lock, store.write_lock(folder, lock), source_hash)
+    except ValueError as error:
+        return f"{_UNFORESEEN}: {error!a}"
 
 
 def _freeze_all(jobs: dict[str, Callable[[], Entry | str]]) -> Iterator[tuple[str, Entry | str]]:
@@ -91,12 +103,45 @@ def _freeze_all(jobs: dict[str, Callable[[], Entry | str]]) -> Iterator[tuple[st
     if workers <= 1:
         yield from ((name, job()) for name, job in jobs.items())
         return
+    left = dict(jobs)
+    while left:
+        yield from _until_a_crash(left, workers)
+        # A crash ends every job in flight, so each of those gets a process to itself.
+        for name in list(left)[:workers]:
+            alone = _until_a_crash({name: left.pop(name)}, 1)
+            yield from list(alone) or [(name, f"{_UNFORESEEN}: its process died")]
+
+
+def _until_a_crash(
+    jobs: dict[str, Callable[[], Entry | str]], workers: int
+) -> Iterator[tuple[str, Entry | str]]:
+    """Each job that ends is taken out of `jobs`."""
     executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
     try:
         names = {executor.submit(job): name for name, job in jobs.items()}
-        yield from ((names[done], done.result()) for done in as_completed(names))
+        for done in as_completed(names):
+            if not isinstance(done.exception(), BrokenProcessPool):
+                del jobs[names[done]]
+                yield names[done], done.result()
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def _is_whole(folder: Path, entry: Entry) -> bool:
+    try:
+        store.read_lock(folder, entry.digest)
+    except RequestError:
+        return False
+    return True
+
+
+def _trainable(programs: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    """A pack so small that no name falls into the train split has all its programs there."""
+    any_train = any(entry.split and split_of(entry.name) is Split.TRAIN for entry in programs)
+    return tuple(
+        replace(entry, split=entry.split and (split_of(entry.name) if any_train else Split.TRAIN))
+        for entry in programs
+    )
 
 
 def build(
@@ -105,42 +150,55 @@ def build(
     template: Index,
     mutator_folders: tuple[Path, ...],
     progress: Callable[[int, int], object] = lambda done, total: None,
+    *,
+    users_pack: bool = False,
 ) -> Built:
-    """Bring `folder` up to date. Until the last step it stays the pack that it was."""
+    """Bring `folder` up to date. Until the last step it stays the pack that it was.
+
+    A user's pack keeps a journal, and always has a train split.
+    """
     for name, count in Counter(source.name for source in sources).items():
         if count > 1:
             raise ProgramError(f"two programs are named {name}")
     weights = {mutator.name: mutator.weight for mutator in mutators_in(mutator_folders)}
     hashes = source_hashes(sources, mutator_folders)
     known = store.read_index(folder).programs if (folder / store.INDEX_FILE).exists() else ()
+    journal = Journal(folder) if users_pack else None
+    notes = [n for n in journal.notes if hashes.get(n.name) == n.source_hash] if journal else []
+    failures = {note.name: note.result for note in notes if isinstance(note.result, str)}
     entries = {
         entry.name: entry
-        for entry in known
-        if hashes.get(entry.name) == entry.source_hash
-        and store.lock_path(folder, entry.digest).exists()
+        for entry in (*known, *(note.result for note in notes if isinstance(note.result, Entry)))
+        if hashes.get(entry.name) == entry.source_hash and _is_whole(folder, entry)
     }
+    current = len(entries)
     jobs: dict[str, Callable[[], Entry | str]] = {
         source.name: functools.partial(
             _freeze, source, hashes[source.name], folder, mutator_folders
         )
         for source in sources
-        if source.name not in entries
+        if source.name not in entries and source.name not in failures
     }
-    failures = {}
     progress(0, len(jobs))
     for done, (name, result) in enumerate(_freeze_all(jobs), 1):
         if isinstance(result, str):
             failures[name] = result
         else:
             entries[name] = result
+        if journal and not str(result).startswith(_UNFORESEEN):
+            journal.add(Note(name, hashes[name], result))
         progress(done, len(jobs))
 
     programs = tuple(entries[name] for name in sorted(entries))
+    programs = _trainable(programs) if users_pack else programs
     cells = cells_of(store.read_lock(folder, entry.digest) for entry in programs)
     index = replace(template, programs=programs, cells=dict(cells), weights=weights | costs.WEIGHTS)
     if programs:
         store.write_index(folder, index)
-    return Built(index, len(jobs) - len(failures), dict(sorted(failures.items())))
+    if journal:
+        lasting = (item for item in failures.items() if not item[1].startswith(_UNFORESEEN))
+        journal.replace(Note(name, hashes[name], why) for name, why in sorted(lasting))
+    return Built(index, len(entries) - current, dict(sorted(failures.items())))
 
 
 def builtin_sources() -> list[SeedFile]:

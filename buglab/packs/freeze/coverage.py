@@ -47,6 +47,10 @@ class Coverage:
     branches: dict[int, str]
     """The features that are branches, each in words."""
 
+    def is_decisive(self, feature: int) -> bool:
+        """Whether it is a branch, or a comparison of equal numbers."""
+        return feature in self.branches or feature % 8 == 2
+
     def missed(self, inputs: Sequence[int]) -> list[str]:
         seen = frozenset().union(*(self.features[index] for index in inputs))
         return [words for feature, words in self.branches.items() if feature not in seen]

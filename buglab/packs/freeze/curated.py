@@ -4,7 +4,7 @@ from itertools import combinations, pairwise
 
 from buglab.errors import ProgramError
 from buglab.packs.freeze.bench import Bench
-from buglab.packs.lock import BugSet, FrozenBug
+from buglab.packs.lock import BugSet, FrozenBug, indexes_of
 from buglab.packs.render import splice
 from buglab.sandbox import Code
 from buglab.taxonomy import Difficulty
@@ -43,3 +43,27 @@ def planted_set(bench: Bench, difficulty: Difficulty, visible: tuple[int, ...]) 
         raise ProgramError("one of several flaws must pass all the examples on its own")
     witnesses, baseline = bench.witnesses(failures.cases), bench.baseline(failures.cases)
     return BugSet(tuple(range(len(flaws))), difficulty, witnesses, baseline)
+
+
+def imported_set(bench: Bench, difficulty: Difficulty) -> tuple[BugSet, tuple[int, ...]]:
+    """The set of an imported bug, and visible tests chosen so that it fails one of them."""
+    [flaw] = bench.subject.flaws
+    failures = bench.search(Code(splice(bench.subject.code, flaw.splices)))
+    if failures is None or not failures.cases:
+        raise ProgramError("no verified bug: it fails no test, or only by time or memory")
+    selection, failing = bench.selection, failures.cases
+    shortest = min(sorted(failing), key=selection.size)
+    if not selection.is_showable(shortest):
+        raise ProgramError("no verified bug: no test that it fails is short enough to show")
+    if failing.isdisjoint(selection.showable):
+        selection.secret = [index for index in selection.secret if index != shortest]
+        selection.showable.append(shortest)
+    # With no secret failure, a table of the shown tests would be a fix.
+    shown = [index for index in selection.showable if index in failing]
+    if len(shown) > 1 and failing.isdisjoint(selection.secret):
+        selection.showable.remove(shown[-1])
+        selection.secret.append(shown[-1])
+    witnesses = bench.witnesses(failing)
+    visible = dict.fromkeys([indexes_of(witnesses)[0], *range(len(selection.showable))])
+    bug_set = BugSet((0,), difficulty, witnesses, bench.baseline(failing))
+    return bug_set, tuple(sorted(list(visible)[: MAX_VISIBLE - 1]))

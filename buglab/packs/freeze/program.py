@@ -10,7 +10,7 @@ from buglab.mutation import Mutator
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.freeze.bugs import BugFinder
 from buglab.packs.freeze.costs import costly_bug, costly_bugs
-from buglab.packs.freeze.curated import MAX_VISIBLE, planted_set
+from buglab.packs.freeze.curated import MAX_VISIBLE, imported_set, planted_set
 from buglab.packs.freeze.seeds import subject_of
 from buglab.packs.freeze.subject import Subject
 from buglab.packs.lock import BugSet, Curation, FrozenBug, FrozenMember, Lock, Splice
@@ -65,7 +65,9 @@ def freeze_curated(
     bench = Bench(subject)
     given = len({example.input for example in subject.given})
     visible = tuple(at for at, index in enumerate(bench.selection.showable) if index < given)
-    if subject.flaws:
+    if subject.flaws and not subject.strict:
+        bugs, (bug_set, visible) = subject.flaws, imported_set(bench, difficulty)
+    elif subject.flaws:
         visible = visible[:MAX_VISIBLE]
         bugs, bug_set = subject.flaws, planted_set(bench, difficulty, visible)
     elif subject.naive:

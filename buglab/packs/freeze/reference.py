@@ -30,7 +30,8 @@ class Answered(NamedTuple):
 
 def rules_of(subject: Subject) -> Suite:
     """A suite without cases, which holds the subject's rules of comparison."""
-    return Suite((), (), (), subject.tolerance, subject.keeps_arguments, subject.accepts)
+    rules = (subject.tolerance, subject.keeps_arguments, subject.accepts)
+    return Suite((), (), (), *rules, lends_names=not subject.strict)
 
 
 def _run(subject: Subject, calls: Sequence[Call]) -> list[Outcome]:
@@ -49,7 +50,8 @@ def _run(subject: Subject, calls: Sequence[Call]) -> list[Outcome]:
     return run.outcomes
 
 
-def _output(outcome: Outcome) -> str | None:
+def output_of(outcome: Outcome) -> str | None:
+    """As a case's `expected_output`, if it can be one."""
     if outcome.status is Status.RAISED:
         return RAISES + outcome.raised().names[0]
     if outcome.status is Status.RETURNED:
@@ -73,7 +75,8 @@ def _check_given(subject: Subject, given: Sequence[Given], limit: int) -> list[O
         if not ok:
             raise ProgramError(
                 f"{written.origin} {subject.entry_point}({written.input}) says "
-                f"{written.expected_output}, but the code {describe_failure(outcome, subject.code, case)}"
+                f"{written.expected_output}, but the code "
+                + describe_failure(outcome, subject.code, case)
             )
     return outcomes
 
@@ -93,7 +96,7 @@ def answer_inputs(subject: Subject) -> list[Answered]:
         if outcome.status is Status.OUT_OF_STEPS:
             continue
         call = f"{subject.entry_point}({text})"
-        output = _output(outcome)
+        output = output_of(outcome)
         if output is None:
             unfit = (
                 "returned no plain data"

@@ -9,6 +9,8 @@ from buglab.seeding import stable_hash
 
 SHOWABLE, SECRET = 14, 46
 MAX_SHOWN_CHARS = 300
+MAX_IMPORTED_CHARS = 2000
+"""Imported code may have no short tests, and then shows its shortest, up to this."""
 SECRET_WITNESSES = 2
 _MAX_SHARE_OF_ONE_ANSWER = 0.4
 
@@ -16,8 +18,14 @@ _MAX_SHARE_OF_ONE_ANSWER = 0.4
 class Selection:
     """Two growing lists of positions in `pool`, whose first `given` cases are always showable."""
 
-    def __init__(self, pool: Sequence[Answered], coverage: Coverage, given: int) -> None:
+    def __init__(
+        self, pool: Sequence[Answered], coverage: Coverage, given: int, strict: bool = True
+    ) -> None:
         self.pool = pool
+        self._shown_chars = MAX_SHOWN_CHARS
+        if not strict:
+            shortest = sorted(map(self.size, range(len(pool))))[:5]
+            self._shown_chars = min(max([MAX_SHOWN_CHARS, *shortest]), MAX_IMPORTED_CHARS)
         self.showable = [index for index in range(given) if self.is_showable(index)]
         self.secret: list[int] = []
         shuffled = sorted(range(len(pool)), key=lambda index: stable_hash(pool[index].case.input))
@@ -25,7 +33,7 @@ class Selection:
 
         # A small domain is shared out evenly, and then tested whole.
         quota = min(SHOWABLE, max(len(pool) // 2, 2))
-        self.showable = self.showable[: max(quota, 5)]
+        self.showable = self.showable[: max(quota, 5) if strict else quota]
         short = sorted(filter(self.is_showable, self.unused()), key=self.size)
         short = sorted(short[: max(len(short) // 2, quota)], key=self._rank.__getitem__)
         self._fill(self.showable, short, quota)
@@ -38,7 +46,7 @@ class Selection:
         return len(case.input) + len(case.expected_output)
 
     def is_showable(self, index: int) -> bool:
-        return self.size(index) <= MAX_SHOWN_CHARS
+        return self.size(index) <= self._shown_chars
 
     def chosen(self) -> list[int]:
         return self.showable + self.secret
@@ -76,8 +84,8 @@ class Selection:
         spare = [index for index in self.unused() if index in failing]
         hidden = sum(index in failing for index in self.secret)
         short = min(filter(self.is_showable, spare), key=self.size, default=None)
-        if short is not None and not any(index in failing for index in self.showable):
-            if hidden or len(spare) > 1:
-                self.showable.append(short)
-                spare.remove(short)
+        shown = any(index in failing for index in self.showable)
+        if short is not None and not shown and hidden + len(spare) > 1:
+            self.showable.append(short)
+            spare.remove(short)
         self.secret += spare[: max(SECRET_WITNESSES - hidden, 0)]

@@ -1,0 +1,73 @@
+"""The command that turns a user's code into a pack."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from buglab.cli.options import progress_bar
+from buglab.taxonomy import Split
+
+if TYPE_CHECKING:
+    from buglab.packs.importers.packing import Summary
+
+MutatorsOption = Annotated[
+    list[Path] | None,
+    Option(help="A folder of your own mutators, beside the built-in ones. It is trusted code."),
+]
+_MAX_LINE_CHARS = 400
+
+
+def pack(
+    sources: Annotated[
+        list[Path],
+        Argument(help="Python files and folders, seed programs, and HumanEval or MBPP files."),
+    ],
+    out: Annotated[Path, Option(help="A new or empty folder, or a pack to bring up to date.")],
+    mutators: MutatorsOption = None,
+    credit: Annotated[
+        str | None, Option(help="By default, the sources' names and their licence files.")
+    ] = None,
+    seeds: Annotated[
+        bool, Option(help="Run seed programs, as trusted code. Turn it off for a stranger's files.")
+    ] = True,
+) -> None:
+    """Turn correct Python into a pack of verified bugs. The exit status is 1 if none is taken."""
+    from buglab.packs.importers.packing import make_pack
+
+    with progress_bar("packing") as update:
+        summary = make_pack(
+            sources, out, mutators=mutators or (), credit=credit, seeds=seeds, progress=update
+        )
+    for line in _report(summary, out):
+        print(line)
+    raise Exit(summary.is_empty)
+
+
+def printable(text: str) -> str:
+    """One line of bounded length, in which imported text cannot control the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:_MAX_LINE_CHARS])
+
+
+def _report(summary: "Summary", out: Path) -> Iterator[str]:
+    for what, reason in summary.skipped:
+        yield f"skipped {printable(what)}: {printable(reason)}"
+    if summary.given_only:
+        yield f"only their given tests: {', '.join(summary.given_only)}"
+    if summary.removed:
+        yield f"removed from the pack: {', '.join(summary.removed)}"
+    reasons = Counter(printable(skip.reason.partition(":")[0]) for skip in summary.skipped)
+    if reasons:
+        yield "reasons: " + ", ".join(f"{why} ({count})" for why, count in reasons.most_common())
+    yield (
+        f"{summary.splits.total()} programs taken, {summary.bugs} bugs verified, "
+        f"{summary.curated} curated problems, {len(summary.skipped)} skipped; "
+        f"{summary.frozen} frozen now"
+    )
+    if summary.is_empty:
+        yield f"nothing was taken, so {out} is as it was"
+    elif summary.splits:
+        splits = (split for split in Split if split is not Split.ALL)
+        yield "splits: " + ", ".join(f"{split} {summary.splits[split]}" for split in splits)

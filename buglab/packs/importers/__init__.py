@@ -1,0 +1,1 @@
+"""Importers: a user's Python files and benchmark rows become programs that can be frozen."""

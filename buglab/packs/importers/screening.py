@@ -1,0 +1,130 @@
+"""Runs imported code on candidate inputs, and keeps those that make fair and affordable tests."""
+
+import ast
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from buglab import sandbox
+from buglab.errors import ProgramError
+from buglab.grading.compare import same
+from buglab.grading.feedback import describe_failure
+from buglab.model import RAISES
+from buglab.packs.freeze import coverage
+from buglab.packs.freeze.reference import MAX_OUTPUT_CHARS, MAX_STEPS, output_of
+from buglab.packs.importers.slicing import parsed
+from buglab.sandbox import Call, Code, Job, Outcome, Status, values
+
+_SCREEN_SECONDS = 1.0
+_MAX_STALLS = 3
+_STALLED = (Status.OUT_OF_TIME, Status.CRASHED)
+_EXHAUSTED = (b"MemoryError", b"RecursionError")
+_ITERATING = {"list", "tuple", "iter", "enumerate", "zip", "map", "filter", "join", "extend"}
+_CHOOSING = {"min", "max", "sorted"}
+_TURNED = """
+def _turned_(value):
+    return list(value)[::-1] if type(value) in (set, frozenset) else value
+"""
+
+
+class Answer(NamedTuple):
+    input: str
+    output: str
+
+    @property
+    def raises(self) -> bool:
+        return self.output.startswith(RAISES)
+
+
+def _calls(inputs: Sequence[str]) -> list[Call]:
+    return [(values.encode(values.read_all(text)), MAX_STEPS) for text in inputs]
+
+
+def outcomes_of(code: str, entry_point: str, inputs: Sequence[str]) -> dict[str, Outcome]:
+    """By input. One on which the code runs out of time or memory is left out."""
+    found: dict[str, Outcome] = {}
+    calls, start = _calls(inputs), 0
+    for _ in range(_MAX_STALLS):
+        job = Job(
+            Code(code), entry_point, calls[start:], keep_going=True, cpu_seconds=_SCREEN_SECONDS
+        )
+        run = sandbox.run(job)
+        if run.load_failure:
+            raise ProgramError(f"does not load: it {describe_failure(run.load_failure, code)}")
+        for outcome in run.outcomes:
+            start += 1
+            if outcome.status in _STALLED:
+                break
+            if not outcome.data.startswith(_EXHAUSTED[0]):
+                found[inputs[start - 1]] = outcome
+        if start == len(inputs):
+            break
+    return found
+
+
+def answers_of(code: str, entry_point: str, inputs: Sequence[str]) -> list[Answer]:
+    """Without the inputs that cost too much, or whose answer is too long or is no plain data."""
+    answers = []
+    for text, outcome in outcomes_of(code, entry_point, inputs).items():
+        output = None if outcome.data.startswith(_EXHAUSTED) else output_of(outcome)
+        if output is not None and len(output) <= MAX_OUTPUT_CHARS:
+            answers.append(Answer(text, output))
+    return answers
+
+
+class _SetTurner(ast.NodeTransformer):
+    """Makes the code go through every set backwards."""
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        def turned(value: ast.expr) -> ast.expr:
+            return ast.Call(ast.Name("_turned_", ast.Load()), [value], [])
+
+        super().generic_visit(node)
+        if isinstance(node, ast.For | ast.comprehension):
+            node.iter = turned(node.iter)
+        elif isinstance(node, ast.Starred) and isinstance(node.ctx, ast.Load):
+            node.value = turned(node.value)
+        elif isinstance(node, ast.Call):
+            name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+            if name in _ITERATING or (name in _CHOOSING and len(node.args) == 1):
+                node.args = [a if isinstance(a, ast.Starred) else turned(a) for a in node.args]
+        return node
+
+
+def _agree(one: Answer, other: Answer | None, tolerance: float) -> bool:
+    if other is None or one.raises or other.raises:
+        return one == other
+    return same(values.read(one.output), values.read(other.output), tolerance)
+
+
+def free_of_set_order(
+    code: str, entry_point: str, answers: Sequence[Answer], tolerance: float
+) -> list[Answer]:
+    """Those that hold whatever order a set is in, which no fix can be asked to share."""
+    tree = _SetTurner().visit(parsed(code))
+    futures = [node for node in tree.body if getattr(node, "module", "") == "__future__"]
+    tree.body = [*futures, *parsed(_TURNED).body, *(n for n in tree.body if n not in futures)]
+    turned = ast.unparse(tree)
+    again = {a.input: a for a in answers_of(turned, entry_point, [a.input for a in answers])}
+    return [answer for answer in answers if _agree(answer, again.get(answer.input), tolerance)]
+
+
+def like_the_given(
+    code: str, entry_point: str, given: Sequence[Answer], grown: Sequence[Answer]
+) -> list[Answer]:
+    """Those that take no branch, meet no tie and return no type that the given inputs do not.
+
+    Anywhere else, what the code does may be an accident that the statement never asked for.
+    """
+
+    def kind(answer: Answer) -> Any:
+        return type(values.read(answer.output))
+
+    kinds = {kind(answer) for answer in given if not answer.raises}
+    grown = [answer for answer in grown if not answer.raises and kind(answer) in kinds]
+    covered = coverage.measure(code, entry_point, _calls([a.input for a in (*given, *grown)]))
+    known = frozenset[int]().union(*covered.features[: len(given)])
+    return [
+        answer
+        for answer, features in zip(grown, covered.features[len(given) :], strict=True)
+        if not any(map(covered.is_decisive, features - known))
+    ]
