@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from buglab.model import Report as Report
     from buglab.scoring import grade as grade
     from buglab.scoring import grade_many as grade_many
+    from buglab.serving.mlops import MLOpsAction as MLOpsAction
+    from buglab.serving.mlops import MLOpsClient as MLOpsClient
+    from buglab.serving.mlops import MLOpsEnvironment as MLOpsEnvironment
+    from buglab.serving.mlops import MLOpsObservation as MLOpsObservation
+    from buglab.serving.mlops import MLOpsState as MLOpsState
     from buglab.serving.repair import DebugAction as DebugAction
     from buglab.serving.repair import DebugClient as DebugClient
     from buglab.serving.repair import DebugObservation as DebugObservation
@@ -34,6 +39,13 @@ _EXPORTS = {
     "generation": ("curated", "generate", "load"),
     "model": ("Bug", "Problem", "Report"),
     "scoring": ("grade", "grade_many"),
+    "serving.mlops": (
+        "MLOpsAction",
+        "MLOpsClient",
+        "MLOpsEnvironment",
+        "MLOpsObservation",
+        "MLOpsState",
+    ),
     "serving.repair": (
         "DebugAction",
         "DebugClient",

@@ -1,0 +1,41 @@
+"""From a seed and a task to a broken run."""
+
+from dataclasses import dataclass
+
+from buglab.episodes.mlops.exact import Noise
+from buglab.episodes.mlops.faults import FAULTS, Fault
+from buglab.episodes.mlops.recipe import draw_recipe
+from buglab.episodes.mlops.run import Run, train
+from buglab.seeding import Stream
+from buglab.taxonomy import Choice, Difficulty
+
+_MAX_DRAWS = 200
+
+
+class Version(Choice):
+    V1 = "v1"
+
+
+@dataclass(frozen=True)
+class Incident:
+    fault: Fault
+    run: Run
+
+
+def draw_incident(seed: int, task_id: Difficulty, version: Version = Version.V1) -> Incident:
+    faults = [fault for fault in FAULTS if fault.task_id is task_id]
+    fault = Stream(version, seed, task_id, "mlops fault").pick(faults)
+    return Incident(fault, broken_run(seed, fault, version))
+
+
+def broken_run(seed: int, fault: Fault, version: Version = Version.V1) -> Run:
+    """The seed's healthy recipe, which is the same for each of the task's faults, with this one."""
+    key = version, seed, fault.task_id
+    healthy = draw_recipe(Stream(*key, "mlops recipe"))
+    # A fault can hide, as when two encoders agree by chance. Then the data is drawn again.
+    for draw in range(_MAX_DRAWS):
+        recipe = fault.plant(healthy, Stream(*key, "mlops values", draw))
+        run = train(recipe, Noise(*key, "mlops data", draw))
+        if fault.shows(run):
+            return run
+    raise RuntimeError(f"no run of seed {seed} shows its fault")
