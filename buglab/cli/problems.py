@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -95,8 +96,10 @@ def grade(
 def _read_reply(file: Path) -> str:
     from buglab.grading.extract import MAX_REPLY_CHARS
 
+    # A copy, since closing standard input itself would hand its number to the next file opened.
+    source = os.dup(sys.stdin.fileno()) if str(file) == "-" else file
     try:
-        with open(sys.stdin.fileno() if str(file) == "-" else file, encoding="utf-8-sig") as stream:
+        with open(source, encoding="utf-8-sig") as stream:
             return stream.read(MAX_REPLY_CHARS + 1)
     except UnicodeDecodeError as error:
         raise RequestError(f"{file} is not UTF-8 text; save it as UTF-8 ({error})") from error
