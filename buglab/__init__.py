@@ -28,6 +28,11 @@ if TYPE_CHECKING:
     from buglab.serving.repair import DebugObservation as DebugObservation
     from buglab.serving.repair import DebugState as DebugState
     from buglab.serving.repair import PythonDebugEnvironment as PythonDebugEnvironment
+    from buglab.serving.review import ReviewAction as ReviewAction
+    from buglab.serving.review import ReviewClient as ReviewClient
+    from buglab.serving.review import ReviewEnvironment as ReviewEnvironment
+    from buglab.serving.review import ReviewObservation as ReviewObservation
+    from buglab.serving.review import ReviewState as ReviewState
     from buglab.taxonomy import Category as Category
     from buglab.taxonomy import Difficulty as Difficulty
     from buglab.training.curriculum import Curriculum as Curriculum
@@ -52,6 +57,13 @@ _EXPORTS = {
         "DebugObservation",
         "DebugState",
         "PythonDebugEnvironment",
+    ),
+    "serving.review": (
+        "ReviewAction",
+        "ReviewClient",
+        "ReviewEnvironment",
+        "ReviewObservation",
+        "ReviewState",
     ),
     "taxonomy": ("Category", "Difficulty"),
     "training.curriculum": ("Curriculum",),

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 DEFAULT = "repair"
 NAMES = (
     DEFAULT,
+    "review",
     "mlops",
 )
 """The module `buglab.serving.NAME.game` holds each one's GAME."""

@@ -1,0 +1,1 @@
+"""The review environment's catalog: its locks, and how they are frozen."""
