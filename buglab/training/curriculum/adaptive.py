@@ -1,7 +1,6 @@
 """The adaptive policy: draw where groups come out mixed, and return to what has gone stale."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from buglab.training.curriculum.cells import CellKey, Shares, normalized
@@ -16,6 +15,9 @@ _SHARPNESS = 6
 
 _LEAST = 1e-6
 """Keeps every weight above zero, even when nothing is ever mixed or stale."""
+
+_Kin = tuple[str, ...]
+"""The first parts of a cell's key."""
 
 
 class _Estimate(NamedTuple):
@@ -58,15 +60,20 @@ def _mixed_chances(
 
     A tier leans on a fixed guess instead of the other tiers, so one that has faded is tried again.
     """
-    sums: defaultdict[tuple[str, ...], Counts] = defaultdict(Counts)
+    by_category = _summed(((cell[:2], recent[cell]) for cell in uniform if cell in recent))
+    by_tier = _summed((kin[:1], counts) for kin, counts in by_category.items())
+    estimates: dict[_Kin, _Estimate] = {(): _Estimate(0.5, 0.5)}
+    for kin, counts in (*by_tier.items(), *by_category.items()):
+        estimates[kin] = estimates[kin[:-1]].given(counts, group_size)
+    chances = {}
     for cell in uniform:
-        if cell in recent:
-            for family in (cell[:1], cell[:2]):
-                sums[family] = sums[family].plus(recent[cell])
-    estimates: dict[tuple[str, ...], _Estimate] = {(): _Estimate(0.5, 0.5)}
-    for cell in uniform:
-        for family in (cell[:1], cell[:2], cell):
-            if family not in estimates:
-                counts = recent.get(cell, NOTHING) if family is cell else sums[family]
-                estimates[family] = estimates[family[:-1]].given(counts, group_size)
-    return {cell: estimates[cell].mixed for cell in uniform}
+        known = estimates.get(cell[:2]) or estimates.get(cell[:1]) or estimates[()]
+        chances[cell] = (known.given(recent[cell], group_size) if cell in recent else known).mixed
+    return chances
+
+
+def _summed(items: Iterable[tuple[_Kin, Counts]]) -> dict[_Kin, Counts]:
+    sums: dict[_Kin, Counts] = {}
+    for kin, counts in items:
+        sums[kin] = sums.get(kin, NOTHING).plus(counts)
+    return sums

@@ -70,7 +70,7 @@ class CurriculumHook(TrainerCallback):  # type: ignore[misc]
     def _resume(self, path: Path, ignores_data_skip: bool) -> None:
         if path.is_file():
             self.curriculum = Curriculum.load(path, self.curriculum.options.pack)
-        elif not self.curriculum.draws:
+        elif not any(row.rollouts for row in self.curriculum.rows()):
             warnings.warn(
                 f"Training resumes without {path}, so the curriculum starts afresh. Give the hook "
                 f"Curriculum.load of the checkpoint's {STATE_FILE}.",
