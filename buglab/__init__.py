@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from buglab.model import Report as Report
     from buglab.scoring import grade as grade
     from buglab.scoring import grade_many as grade_many
+    from buglab.serving.edit import EditAction as EditAction
+    from buglab.serving.edit import EditClient as EditClient
+    from buglab.serving.edit import EditEnvironment as EditEnvironment
+    from buglab.serving.edit import EditObservation as EditObservation
+    from buglab.serving.edit import EditState as EditState
     from buglab.serving.mlops import MLOpsAction as MLOpsAction
     from buglab.serving.mlops import MLOpsClient as MLOpsClient
     from buglab.serving.mlops import MLOpsEnvironment as MLOpsEnvironment
@@ -44,6 +49,13 @@ _EXPORTS = {
     "generation": ("curated", "generate", "load"),
     "model": ("Bug", "Problem", "Report"),
     "scoring": ("grade", "grade_many"),
+    "serving.edit": (
+        "EditAction",
+        "EditClient",
+        "EditEnvironment",
+        "EditObservation",
+        "EditState",
+    ),
     "serving.mlops": (
         "MLOpsAction",
         "MLOpsClient",

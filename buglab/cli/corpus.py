@@ -18,6 +18,7 @@ def freeze(
 ) -> None:
     """Update the locks of the built-in seed programs that have changed."""
     from buglab.packs.freeze.build import build_builtin
+    from buglab.packs.freeze.edit import build_edit
     from buglab.packs.freeze.program import freeze_seed_file
 
     if check != bool(files):
@@ -33,7 +34,7 @@ def freeze(
     else:
         with progress_bar("freezing") as update:
             built = build_builtin(update)
-        failures = built.failures
+        failures = built.failures | build_edit().failures
         summary = f"{len(built.index.programs)} programs, {built.frozen} frozen now"
     for name, why in failures.items():
         print(f"FAIL {name}: {why[:1000]}")

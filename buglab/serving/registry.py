@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 DEFAULT = "repair"
 NAMES = (
     DEFAULT,
+    "edit",
     "review",
     "mlops",
 )

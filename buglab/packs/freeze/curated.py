@@ -2,18 +2,26 @@
 
 from itertools import combinations, pairwise
 
+from buglab import sandbox
 from buglab.errors import ProgramError
+from buglab.grading.judge import verdicts
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.lock import BugSet, FrozenBug, indexes_of
 from buglab.packs.render import splice
-from buglab.sandbox import Code
+from buglab.sandbox import Code, Job, Status
 from buglab.taxonomy import Difficulty
 
 MAX_VISIBLE = 5
+_MAX_OVERRUNS = 2
 
 
-def planted_set(bench: Bench, difficulty: Difficulty, visible: tuple[int, ...]) -> BugSet:
-    """The set of all the subject's flaws. `visible` holds positions among the showable cases."""
+def planted_set(
+    bench: Bench, difficulty: Difficulty, visible: tuple[int, ...], *, quiet: bool = True
+) -> BugSet:
+    """The set of all the subject's flaws. `visible` holds positions among the showable cases.
+
+    With `quiet`, one of several flaws must pass them all.
+    """
     flaws = bench.subject.flaws
 
     def code_with(bugs: tuple[FrozenBug, ...]) -> Code:
@@ -39,19 +47,39 @@ def planted_set(bench: Bench, difficulty: Difficulty, visible: tuple[int, ...]) 
     assert failures is not None
     if not failures.cases & shown:
         raise ProgramError("the buggy code passes every example")
-    if len(flaws) > 1 and not missed:
+    if quiet and len(flaws) > 1 and not missed:
         raise ProgramError("one of several flaws must pass all the examples on its own")
     witnesses, baseline = bench.witnesses(failures.cases), bench.baseline(failures.cases)
     return BugSet(tuple(range(len(flaws))), difficulty, witnesses, baseline)
 
 
+def _failing_in_full(bench: Bench, code: Code) -> frozenset[int]:
+    """For code that quick trials cannot judge: each case alone, under the grader's own limits.
+
+    Overruns are slow, so after a few the other cases count as passed. That only raises a baseline.
+    """
+    failing = set()
+    for part in (bench.selection.showable, bench.selection.secret):
+        overruns = 0
+        for index in part:
+            case = bench.pool[index].prepared
+            outcomes = sandbox.run(Job(code, bench.subject.entry_point, [case.call])).outcomes
+            if not verdicts(bench.trials.rules, [case], outcomes)[0]:
+                failing.add(index)
+            overruns += outcomes[0].status in (Status.OUT_OF_STEPS, Status.OUT_OF_TIME)
+            if overruns == _MAX_OVERRUNS:
+                break
+    return frozenset(failing)
+
+
 def imported_set(bench: Bench, difficulty: Difficulty) -> tuple[BugSet, tuple[int, ...]]:
     """The set of an imported bug, and visible tests chosen so that it fails one of them."""
     [flaw] = bench.subject.flaws
-    failures = bench.search(Code(splice(bench.subject.code, flaw.splices)))
-    if failures is None or not failures.cases:
-        raise ProgramError("no verified bug: it fails no test, or only by time or memory")
-    selection, failing = bench.selection, failures.cases
+    code, selection = Code(splice(bench.subject.code, flaw.splices)), bench.selection
+    failures = bench.search(code)
+    failing = failures.cases if failures else _failing_in_full(bench, code)
+    if not failing:
+        raise ProgramError("no verified bug: it fails no test")
     shortest = min(sorted(failing), key=selection.size)
     if not selection.is_showable(shortest):
         raise ProgramError("no verified bug: no test that it fails is short enough to show")

@@ -1,0 +1,71 @@
+"""Freezes the edit environment's fixed programs into a pack of their own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from buglab.errors import ProgramError
+from buglab.grading.extract import defined_functions
+from buglab.mutation import Mutator
+from buglab.packs.catalog import builtin_folder, locks_folder, open_catalog
+from buglab.packs.edit import edit_catalog
+from buglab.packs.freeze.bench import Bench
+from buglab.packs.freeze.build import Built, SeedFile, build, source_hashes
+from buglab.packs.freeze.curated import planted_set
+from buglab.packs.freeze.seeds import subject_of
+from buglab.packs.index import FORMAT, Index
+from buglab.packs.lock import Curation, FrozenMember, Lock
+from buglab.program import load_members
+from buglab.sandbox import Code
+from buglab.taxonomy import Difficulty, TaskId
+
+
+@dataclass(frozen=True)
+class EditFile(SeedFile):
+    """A curated problem of which every example is a visible test, however many there are."""
+
+    def freeze(self, mutators: Sequence[Mutator[Any]]) -> Lock:
+        source = load_members(self.path)[0]
+        if not (curated := source.spec.curated) or not curated.flaws:
+            raise ProgramError("a fixed program needs `curated`, with flaws")
+        subject = subject_of(source)
+        bench = Bench(subject)
+        visible = tuple(range(len(subject.given)))
+        if tuple(bench.selection.showable[: len(visible)]) != visible:
+            raise ProgramError("there are too many examples, or one is too long to show")
+        difficulty = Difficulty(curated.difficulty)
+        bug_set = planted_set(bench, difficulty, visible, quiet=difficulty is Difficulty.HARD)
+        member = FrozenMember(
+            subject.code,
+            subject.entry_point,
+            subject.title,
+            subject.description,
+            tuple(defined_functions(Code(subject.code).tree)),
+            bench.suite(),
+            tuple(subject.flaws),
+            (bug_set,),
+        )
+        curation = Curation(TaskId(curated.task_id), visible)
+        return Lock(self.name, "edit", (member,), curation=curation)
+
+
+def edit_sources() -> list[EditFile]:
+    folder = builtin_folder("seed_programs") / "edit" / "programs"
+    return [EditFile(path) for path in sorted(folder.glob("*.py"))]
+
+
+def is_stale(index: Index) -> bool:
+    locked = {entry.name: entry.source_hash for entry in index.programs}
+    return locked != source_hashes(edit_sources(), ())
+
+
+def build_edit() -> Built:
+    """Update the newest catalog version's fixed programs, or the next one's if it is released."""
+    newest = open_catalog().index
+    version = newest.version
+    if newest.released:
+        if not is_stale(index := edit_catalog(version).index):
+            return Built(index, 0, {})
+        version = f"v{int(version[1:]) + 1}"
+    template = Index(FORMAT, version, f"pack-{version}", (), {}, {})
+    return build(edit_sources(), locks_folder() / "edit" / version, template, ())
