@@ -24,8 +24,8 @@ _THREADED_FROM = 1 << 18
 
 _STEPS_PER_UNIT = 1024
 _EXP_OF_MINUS_ONE_STEP = 0.9990239141819757
-_DECAY = np.cumprod(np.r_[1.0, np.full(16 * _STEPS_PER_UNIT, _EXP_OF_MINUS_ONE_STEP)])
-_DECAY = np.rint(_DECAY * (1 << 40)) / (1 << 40)
+_FACTORS: Floats = np.r_[1.0, np.full(16 * _STEPS_PER_UNIT, _EXP_OF_MINUS_ONE_STEP)]
+_DECAY: Floats = np.rint(np.cumprod(_FACTORS) * (1 << 40)) / (1 << 40)
 _RISING = -_DECAY
 
 
@@ -80,7 +80,7 @@ class Noise:
     def uniform(self, *shape: int) -> Floats:
         self._drawn += 1
         raw = hashlib.shake_128(f"{self._key} {self._drawn}".encode()).digest(4 * math.prod(shape))
-        return np.frombuffer(raw, "<u4").reshape(shape) / float(1 << 32)
+        return np.frombuffer(raw, "<u4").astype(np.float64).reshape(shape) / (1 << 32)
 
     def normal(self, *shape: int) -> Floats:
         """Bell-shaped, with mean 0 and variance 1."""

@@ -81,7 +81,8 @@ FAULTS = (
         "wrong_split_ratio",
         Difficulty.MEDIUM,
         rubrics.WRONG_SPLIT_RATIO,
-        lambda recipe, _: _with_pipeline(recipe, test_size=0.8),
+        # A larger batch could exceed the few training rows, which would be a second fault.
+        lambda recipe, _: replace(_with_pipeline(recipe, test_size=0.8), batch_size=32),
         lambda run: run.stats.splits["test"].rows > run.stats.splits["train"].rows,
     ),
     Fault(

@@ -32,10 +32,10 @@ def broken_run(seed: int, fault: Fault, version: Version = Version.V1) -> Run:
     """The seed's healthy recipe, which is the same for each of the task's faults, with this one."""
     key = version, seed, fault.task_id
     healthy = draw_recipe(Stream(*key, "mlops recipe"))
-    # A fault can hide, as when two encoders agree by chance. Then the data is drawn again.
+    # By chance a fault can hide, or training can look broken when it is not. Then draw new data.
     for draw in range(_MAX_DRAWS):
         recipe = fault.plant(healthy, Stream(*key, "mlops values", draw))
         run = train(recipe, Noise(*key, "mlops data", draw))
-        if fault.shows(run):
+        if fault.shows(run) and (fault.task_id is Difficulty.EASY or not run.oscillates):
             return run
     raise RuntimeError(f"no run of seed {seed} shows its fault")

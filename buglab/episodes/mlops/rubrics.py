@@ -93,13 +93,14 @@ DATA_LEAKAGE_SCALER = Rubric(
     wrong_way=r"(?<!t )(?<!never )fit( the)?( standard)? scaler on( the)? (test|all|whole|full)",
 )
 
+_SEED = r"random ?state|(un)?seed\w*"
 DATA_LEAKAGE_OVERLAP = Rubric(
     FailureCategory.DATA_LEAKAGE,
     "preprocessing.py",
     "train_test_split.random_state",
     "Pass the same random_state to every split, so that they do not overlap.",
-    field_pattern=r"random ?state|(un)?seed\w*",
-    fix_subject=r"random ?state|(un)?seed\w*|overlap\w*|disjoint|split( \w+){0,3} once",
+    field_pattern=_SEED,
+    fix_subject=rf"{_SEED}|overlap\w*|disjoint|split( the)?( data\w*)?( only)? once",
     fix_points=(
         rf"{_SAME}|fix\w*|set|pass|add|once|deterministic",
         r"split\w*|calls?|partition\w*",

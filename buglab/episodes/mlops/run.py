@@ -25,7 +25,7 @@ class Epoch:
     """Over the epoch's batches, each before its update."""
     val: Metrics
     gradient_norm: float
-    """Of the epoch's last batch."""
+    """Of the epoch's first batch."""
 
 
 @dataclass(frozen=True)
@@ -106,17 +106,19 @@ def _train_epoch(
     training, val = examples["train"], examples["val"]
     order = noise.order(len(training.targets))
     inputs, targets = training.inputs[order], training.targets[order]
-    logits = []
+    logits, gradients = [], []
     for start in range(0, len(order), batch_size):
         batch = slice(start, start + batch_size)
         values = network.forward(inputs[batch])
         gradient = network.gradient(values, targets[batch])
-        descent.step(gradient)
+        # At full weight, a last batch of a few rows would shake a healthy run.
+        descent.step(gradient * (len(values[-1]) / min(batch_size, len(order))))
+        gradients.append(gradient)
         logits.append(values[-1])
     return Epoch(
         train=_measure(np.concatenate(logits), targets),
         val=_measure(network.forward(val.inputs)[-1], val.targets),
-        gradient_norm=exact.norm(gradient),
+        gradient_norm=exact.norm(gradients[0]),
     )
 
 

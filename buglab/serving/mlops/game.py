@@ -16,7 +16,7 @@ from buglab.serving.game import Briefing, Game
 from buglab.serving.mlops import MLOpsClient, MLOpsEnvironment, MLOpsObservation
 
 _INSTRUCTIONS = f"""\
-You are diagnosing a broken machine-learning run. Answer each turn with one action, as a JSON object:
+You are diagnosing a broken training run. Answer each turn with one action, as a JSON object:
 
 {{"action_type": "read_config"}}
 {{"action_type": "read_logs", "log_filter": "epoch:1-3"}} (the filter is optional, or a keyword)
@@ -24,14 +24,14 @@ You are diagnosing a broken machine-learning run. Answer each turn with one acti
 {{"action_type": "inspect_preprocessing"}}
 {{"action_type": "read_eval_results"}}
 {{"action_type": "run_sanity_check", "sanity_check_type": "class_balance"}}
-{{"action_type": "query_artifact", "artifact_name": "model_card.json", "field_path": "training.rows"}}
+{{"action_type": "query_artifact", "artifact_name": "model_card.json", "field_path": "tokenizer"}}
 {{"action_type": "submit_diagnosis", "diagnosis": "what went wrong", "failure_category": "...", \
 "root_cause_file": "...", "root_cause_field": "...", "proposed_fix": "..."}}
 
 The sanity checks are {", ".join(CHECKS)}.
-Reading the same thing twice costs reward. A diagnosis ends the episode, and you must submit it before
-the steps run out. Name one file and one field: a list earns nothing. In the fix, say in a sentence or
-two what to change and to what, and change nothing else."""
+Reading the same thing twice costs reward. A diagnosis ends the episode, and you must submit it
+before the steps run out. Name one file and one field: a list earns nothing. In the fix, say in a
+sentence or two what to change and to what, and change nothing else."""
 
 
 def _render(observation: MLOpsObservation, previous: MLOpsObservation | None) -> str:

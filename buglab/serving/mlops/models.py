@@ -51,10 +51,10 @@ class MLOpsObservation(InfoObservation):
     task_id: str = ""
     task_description: str = ""
     run_id: str = ""
-    run_summary: dict[str, str | int] = {}
-    available_artifacts: list[ArtifactInfo] = []
-    artifacts_read: list[str] = []
-    last_action_result: dict[str, Any] = {}
+    run_summary: dict[str, str | int] = Field(default={})
+    available_artifacts: list[ArtifactInfo] = Field(default=[])
+    artifacts_read: list[str] = Field(default=[])
+    last_action_result: dict[str, Any] = Field(default={})
     step_count: int = 0
     max_steps: int = 0
     messages: list[str] = Field(default=[], description="Remarks on the last step.")
@@ -64,8 +64,8 @@ class MLOpsState(State):
     task_id: str = ""
     run_id: str = ""
     max_steps: int = 0
-    artifacts_read: list[str] = []
-    sanity_checks_run: list[str] = []
+    artifacts_read: list[str] = Field(default=[])
+    sanity_checks_run: list[str] = Field(default=[])
     total_reward: float = 0.0
     score: float | None = Field(default=None, description="Once the episode is done.")
     done: bool = False
