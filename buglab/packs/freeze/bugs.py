@@ -139,6 +139,8 @@ class BugFinder:
         self, bug: FrozenBug, expected: frozenset[int], tested: set[int]
     ) -> _Verified | None:
         """Run the bug on the final cases, renamed and rewritten: it must fail as it did plain."""
+        if not self.bench.subject.strict:
+            return self._verify_unstyled(bug, expected, tested)
         fitting = [
             n
             for n, r in enumerate(self.rewrites)
@@ -149,6 +151,17 @@ class BugFinder:
             if failing is not None and failing & tested == expected:
                 return _Verified(bug, failing, rewrites) if self._is_exposed(failing) else None
         return None
+
+    def _verify_unstyled(
+        self, bug: FrozenBug, expected: frozenset[int], tested: set[int]
+    ) -> _Verified | None:
+        """Imported code has one style, so only the cases chosen since the search are run."""
+        if added := [index for index in self.bench.selection.chosen() if index not in tested]:
+            failures = self.bench.failures(self._code_with([bug]), added)
+            if failures is None:
+                return None
+            expected |= failures.cases
+        return _Verified(bug, expected, 0) if self._is_exposed(expected) else None
 
     def _is_exposed(self, failing: frozenset[int]) -> bool:
         """A test can show it, and a secret one fails too, so that no lookup table is a fix."""

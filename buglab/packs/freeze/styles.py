@@ -17,7 +17,7 @@ from buglab.sandbox import Code
 
 def identifiers(code: str) -> set[str]:
     """The names in `code` that renaming would change or could collide with."""
-    found = set()
+    found: set[str | None] = set()
     for node in ast.walk(ast.parse(code)):
         if isinstance(node, ast.alias):
             found.add(node.asname or node.name)
@@ -83,9 +83,9 @@ def verified_names(
 def verified_rewrites(
     subject: Subject, names: Mapping[str, Sequence[str]], trials: Trials, cases: Sequence[int]
 ) -> tuple[Splice, ...]:
-    """The rewrites that keep the reference right and clean."""
+    """The rewrites that keep the reference right and clean. Imported code stays as written."""
     kept: list[Splice] = []
-    for rewrite in find_rewrites(subject.code):
+    for rewrite in find_rewrites(subject.code) if subject.strict else ():
         code = splice(subject.code, [*kept, rewrite])
         if not _complaint(subject, code, _longest(names), trials, cases):
             kept.append(rewrite)

@@ -18,8 +18,11 @@ class PythonFile:
     def __init__(self, source: str, stem: str) -> None:
         self.module, self.stem = Module(source), stem
         self._docstrings: defaultdict[str, list[str]] = defaultdict(list)
+        own = "|".join(self.module.definitions)
+        qualified = re.compile(rf"(?<![\w.]){re.escape(stem)}\.(?=(?:{own})\()")
         for node in (*self.module.definitions.values(), self.module.tree):
-            docstring = ast.get_docstring(node) or ""
+            # Examples may call `module.function`, but a slice is no module of that name.
+            docstring = re.sub(qualified, "", ast.get_docstring(node) or "")
             sources = "".join(example.source for example in examples_in(docstring))
             for name in set(re.findall(r"\w+", sources)):
                 self._docstrings[name].append(docstring)

@@ -99,7 +99,10 @@ class _Grower:
         first = seen[0]
         if type(first) is set or any(len(value) != len(first) for value in seen):
             return False
-        return len(first) <= _MAX_FIELDS or len(set(map(type, first))) > 1
+        if len({int if type(item) is float else type(item) for item in first}) > 1:
+            return True
+        # One or two short lists have the same length by chance.
+        return len(first) <= _MAX_FIELDS and (type(first) is tuple or len(seen) > 2)
 
     def record(self, seen: Sequence[Sequence[Any]]) -> Vary:
         varies = [self.any(column) for column in zip(*seen, strict=True)]
@@ -121,7 +124,7 @@ class _Grower:
         if type(low) is int:
             scale = 1
         elif max(-low, high) < 1e15:
-            exact = (n for n in range(_MAX_DECIMALS) if all(round(x, n) == x for x in seen))
+            exact = (n for n in range(1, _MAX_DECIMALS) if all(round(x, n) == x for x in seen))
             scale = 10 ** next(exact, _MAX_DECIMALS)
         else:
             return lambda value: stream.pick(seen)
@@ -184,27 +187,47 @@ class _Grower:
         alphabet = sorted(set("".join(seen)))
         lengths = range(min(map(len, seen)), max(map(len, seen)) + 1)
         loose_brackets = set(alphabet) <= BRACKETS and not all(map(is_balanced, seen))
+        nested = set(alphabet) <= {*BRACKETS, " "} and all(map(is_balanced, seen))
         split = [_TOKEN.findall(text) for text in seen]
         layouts = {tuple(map(_kind, tokens)) for tokens in split}
         # In a fixed layout, such as a date's, each position has a range of its own.
         fixed = len(layouts) == 1 and len(seen) > 1
+        padded = any(re.search(r"(?<![0-9])0[0-9]", text) for text in seen)
+
+        def place_of(at: int, token: str) -> tuple[str, int, int]:
+            if padded and token.isdigit():
+                return _kind(token), at, len(token)
+            return _kind(token), at * fixed, 0
+
         pools = defaultdict(list)
         for tokens in split:
             for at, token in enumerate(tokens):
-                pools[_kind(token), at * fixed].append(token)
+                pools[place_of(at, token)].append(token)
         varies = {place: self._token(pool, fixed) for place, pool in pools.items()}
 
         def vary(text: str) -> str:
             if loose_brackets:
                 changed = "".join(self._edited(list(text), lambda _: self.stream.pick(alphabet)))
+            elif nested:
+                changed = self._renested(text)
             else:
                 tokens = _TOKEN.findall(text)
                 for at in [self.stream.below(len(tokens))] if tokens else []:
-                    tokens[at] = varies[_kind(tokens[at]), at * fixed](tokens[at])
+                    tokens[at] = varies[place_of(at, tokens[at])](tokens[at])
                 changed = "".join(tokens)
             return changed if len(changed) in lengths else text
 
         return vary
+
+    def _renested(self, text: str) -> str:
+        """An innermost pair of brackets is nested again or, within another pair, removed."""
+        pairs = list(re.finditer(r"\(\)|\[]|\{}|<>", text))
+        if not pairs:
+            return text
+        start, end = self.stream.pick(pairs).span()
+        if start and text[start - 1] in "([{<" and self.stream.below(2):
+            return text[:start] + text[end:]
+        return text[: start + 1] + text[start:end] + text[start + 1 :]
 
     def _token(self, seen: list[str], fixed: bool) -> Vary:
         chars = sorted(set("".join(seen)))

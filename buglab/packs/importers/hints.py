@@ -71,7 +71,7 @@ def _limits(function: ast.FunctionDef, name: str, code: str, examples: Sequence[
     zero = natural or says(r"\bzero\b") or does(rf"\b{name} (==|<=|>) 0\b|not {name}\b")
     low = min([-9 if negative else 0 if zero and not positive else 1, *shown])
 
-    constants = [n.value for n in ast.walk(parsed(code)) if isinstance(n, ast.Constant)]
+    constants: list[Any] = [getattr(node, "value", None) for node in ast.walk(parsed(code))]
     edges = [c + step for c in constants if type(c) in (int, float) for step in (-1, 0, 1)]
     candidates = sorted({*range(-9, 25), 30, 48, 64, 99, 100, 120, 365, *shown, *edges})
     candidates = [number for number in candidates if abs(number) <= 1e6]

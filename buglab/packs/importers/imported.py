@@ -35,6 +35,7 @@ MAX_JUDGED = 24
 """Where a source's own tests judge the answers, each wrong answer costs a run of them."""
 
 MIN_TESTS = 3
+_TRIAL_STEPS = 3000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +153,9 @@ class Imported:
         """Those on which the buggy code does not fail by time or memory, as machines differ."""
         assert self.buggy_code is not None
         try:
-            ran = outcomes_of(self.buggy_code, self.entry_point, [a.input for a in answers])
+            ran = outcomes_of(
+                self.buggy_code, self.entry_point, [a.input for a in answers], _TRIAL_STEPS
+            )
         except ProgramError:
             return answers
         return [answer for answer in answers if answer.input in ran]

@@ -103,7 +103,7 @@ def make_pack(
             list(found.programs.values()), out, template, folders, progress, users_pack=True
         )
     entries = built.index.programs
-    if not (entries or before):
+    if list(out.iterdir()) == [out / store.JOURNAL_FILE]:
         (out / store.JOURNAL_FILE).unlink()
         if is_new:
             out.rmdir()

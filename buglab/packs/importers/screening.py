@@ -11,11 +11,14 @@ from buglab.grading.feedback import describe_failure
 from buglab.model import RAISES
 from buglab.packs.freeze import coverage
 from buglab.packs.freeze.reference import MAX_OUTPUT_CHARS, MAX_STEPS, output_of
+from buglab.packs.importers.recording import NEAR
 from buglab.packs.importers.slicing import parsed
 from buglab.sandbox import Call, Code, Job, Outcome, Status, values
+from buglab.seeding import stable_hash
 
 _SCREEN_SECONDS = 1.0
 _MAX_STALLS = 3
+_JITTER, _JITTER_ROUNDS = 1e-15, 5
 _STALLED = (Status.OUT_OF_TIME, Status.CRASHED)
 _EXHAUSTED = (b"MemoryError", b"RecursionError")
 _ITERATING = {"list", "tuple", "iter", "enumerate", "zip", "map", "filter", "join", "extend"}
@@ -35,14 +38,16 @@ class Answer(NamedTuple):
         return self.output.startswith(RAISES)
 
 
-def _calls(inputs: Sequence[str]) -> list[Call]:
-    return [(values.encode(values.read_all(text)), MAX_STEPS) for text in inputs]
+def _calls(inputs: Sequence[str], steps: int = MAX_STEPS) -> list[Call]:
+    return [(values.encode(values.read_all(text)), steps) for text in inputs]
 
 
-def outcomes_of(code: str, entry_point: str, inputs: Sequence[str]) -> dict[str, Outcome]:
+def outcomes_of(
+    code: str, entry_point: str, inputs: Sequence[str], steps: int = MAX_STEPS
+) -> dict[str, Outcome]:
     """By input. One on which the code runs out of time or memory is left out."""
     found: dict[str, Outcome] = {}
-    calls, start = _calls(inputs), 0
+    calls, start = _calls(inputs, steps), 0
     for _ in range(_MAX_STALLS):
         job = Job(
             Code(code), entry_point, calls[start:], keep_going=True, cpu_seconds=_SCREEN_SECONDS
@@ -108,6 +113,29 @@ def free_of_set_order(
     return [answer for answer in answers if _agree(answer, again.get(answer.input), tolerance)]
 
 
+def _jittered(value: Any, round_: int) -> Any:
+    """Equal floats stay equal."""
+    if type(value) is float:
+        return value * (1 + _JITTER * (stable_hash(repr(value), round_) % 2001 - 1000))
+    if type(value) in (list, tuple, set):
+        return type(value)(_jittered(item, round_) for item in value)
+    if type(value) is dict:
+        return {key: _jittered(item, round_) for key, item in value.items()}
+    return value
+
+
+def _steady(code: str, entry_point: str, answers: list[Answer]) -> list[Answer]:
+    """Those that do not hang on the last digits of a float, where equal formulas part ways."""
+    for round_ in range(_JITTER_ROUNDS):
+        moved = [values.show_all(_jittered(values.read_all(a.input), round_)) for a in answers]
+        if moved == [answer.input for answer in answers]:
+            break
+        again = {answer.input: answer for answer in answers_of(code, entry_point, moved)}
+        pairs = zip(answers, moved, strict=True)
+        answers = [answer for answer, text in pairs if _agree(answer, again.get(text), NEAR)]
+    return answers
+
+
 def like_the_given(
     code: str, entry_point: str, given: Sequence[Answer], grown: Sequence[Answer]
 ) -> list[Answer]:
@@ -121,6 +149,7 @@ def like_the_given(
 
     kinds = {kind(answer) for answer in given if not answer.raises}
     grown = [answer for answer in grown if not answer.raises and kind(answer) in kinds]
+    grown = _steady(code, entry_point, grown)
     covered = coverage.measure(code, entry_point, _calls([a.input for a in (*given, *grown)]))
     known = frozenset[int]().union(*covered.features[: len(given)])
     return [

@@ -2,6 +2,8 @@
 
 import ast
 import builtins
+import copy
+import re
 import symtable
 import warnings
 from collections import defaultdict
@@ -81,6 +83,16 @@ def _written(node: ast.AST, modules: set[str]) -> Iterator[str]:
             yield from _written(child, modules)
 
 
+def _read_by(statement: ast.stmt) -> set[str]:
+    """Names within quoted hints count too."""
+    names = global_names(ast.unparse(statement))
+    for node in ast.walk(statement):
+        if isinstance(node, ast.arg) and node.annotation:
+            quoted = (n.value for n in ast.walk(node.annotation) if isinstance(n, ast.Constant))
+            names.update(re.findall(r"\w+", " ".join(map(str, quoted))))
+    return names
+
+
 def _is_main_guard(node: ast.stmt) -> bool:
     return isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)
 
@@ -111,7 +123,7 @@ class Module:
             for number in set(self._writers.get(name if known else _STAR, ())) - kept:
                 kept.add(number)
                 if number not in self._reads:
-                    self._reads[number] = global_names(ast.unparse(self.body[number]))
+                    self._reads[number] = _read_by(self.body[number])
                 pending += self._reads[number] - needed
                 needed |= self._reads[number]
 
@@ -132,7 +144,9 @@ class Module:
         if isinstance(node, ast.Import | ast.ImportFrom) and number not in self._futures:
             used = [alias for alias in node.names if _bound(alias) in needed or alias.name == _STAR]
             if len(used) < len(node.names):
-                return _unparsed(type(node)(**(dict(ast.iter_fields(node)) | {"names": used})))
+                trimmed = copy.copy(node)
+                trimmed.names = used
+                return _unparsed(trimmed)
         first = min(n.lineno for n in (node, *getattr(node, "decorator_list", ()))) - 1
         end = node.end_lineno or node.lineno
         shares_a_line = self.lines[end - 1].encode()[node.end_col_offset :].lstrip()[:1] == b";"

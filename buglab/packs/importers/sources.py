@@ -47,8 +47,9 @@ class Found:
     def add(self, program: Imported | SeedFile, label: str) -> None:
         """A program whose name is taken gets a mark of its content, unless it is a copy."""
         with self.skipping(label):
-            if (other := self.programs.get(program.name)) and isinstance(program, Imported):
-                if program == replace(other, domain=program.domain):  # type: ignore[arg-type]
+            other = self.programs.get(program.name)
+            if other and isinstance(program, Imported):
+                if isinstance(other, Imported) and program == replace(other, domain=program.domain):
                     raise ProgramError(f"a copy of {self.labels[other.name]}")
                 mark = stable_hash(program.code, program.tests, program.buggy_code or "") % 16**6
                 program = replace(program, name=f"{program.name}-{mark:06x}")

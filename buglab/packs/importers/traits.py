@@ -34,14 +34,14 @@ def _descents(items: Sequence[Any]) -> list[bool]:
 
 
 def _gaps(items: Sequence[int]) -> int:
-    return max(items) - min(items) + 1 - len(set(items)) if items else 0
+    return len(range(min(items), max(items) + 1)) - len(set(items)) if items else 0
 
 
 def _cells(rows: Sequence[Sequence[Any]]) -> list[Any]:
     return list(chain.from_iterable(rows))
 
 
-_OF_INTEGERS: dict[str, Callable[[int], object]] = {
+_OF_INTEGERS: dict[str, Callable[[Any], object]] = {
     "even": lambda n: n % 2 == 0,
     "odd": lambda n: n % 2,
     "not zero": bool,
@@ -64,11 +64,16 @@ _OF_SEQUENCES: dict[str, Callable[[Any], object]] = {
     "has a majority": lambda s: 2 * max(Counter(s).values()) > len(s),
 }
 _OF_LISTS: dict[str, Callable[[Any], object]] = {
+    "has a prime": lambda s: any(n > 1 and _is_prime(n) for n in s),
+    "has an even": lambda s: any(n % 2 == 0 for n in s),
+    "has an odd": lambda s: any(n % 2 == 1 for n in s),
+    "has a positive": lambda s: max(s) > 0,
+    "has a negative": lambda s: min(s) < 0,
     "rotated": lambda s: sum(_descents([*s, *s[:1]])) <= 1,
     "one peak": lambda s: not any(_descents(_descents(s))),
     "no gap": lambda s: _gaps(s) == 0,
     "one gap": lambda s: _gaps(s) == 1,
-    "positions": lambda s: all(0 <= item <= len(s) for item in s),
+    "positions": lambda s: all(type(item) is int and 0 <= item <= len(s) for item in s),
     "ends in no zero": lambda s: s[-1] != 0,
     "rectangular": lambda s: len(set(map(len, s))) <= 1,
     "square": lambda s: all(len(row) == len(s) for row in s),
@@ -77,7 +82,7 @@ _OF_LISTS: dict[str, Callable[[Any], object]] = {
     "cells without a gap": lambda s: _gaps(_cells(s)) == 0,
     "cells are positions": lambda s: all(0 <= cell <= len(s) for cell in _cells(s)),
 }
-_OF_TEXTS: dict[str, Callable[[str], object]] = {
+_OF_TEXTS: dict[str, Callable[[Any], object]] = {
     "title case": str.istitle,
     "distinct words": lambda t: len(set(t.split())) == len(t.split()),
     "balanced": is_balanced,

@@ -1,0 +1,46 @@
+import buglab
+
+FEES = """\
+import random
+
+def fee(hours: int) -> int:
+    return min(hours * 3, 20)
+
+def lottery(n: int) -> int:
+    return random.randrange(n)
+"""
+MUTATOR = '''
+import libcst as cst
+from buglab.mutation import Mutator
+from buglab.taxonomy import Category
+
+class AppendNines(Mutator[cst.Integer]):
+    """A key stuck."""
+
+    category = Category.LOGIC_ERROR
+    examples = {"x = 1": ["x = 199"]}
+
+    def variants(self, node, scope):
+        yield cst.Integer(node.value + "99")
+'''
+
+
+def test_pack_sums_up_uses_own_mutators_and_leaves_no_litter(cli, tmp_path):
+    (tmp_path / "fees.py").write_text(FEES)
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "keys.py").write_text(MUTATOR)
+    done = cli("pack", ".", "--out", "out", "--mutators", "own", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "skipped fees.py: lottery: not deterministic: it uses random.randrange" in done.stdout
+    assert "1 programs taken" in done.stdout and "packing: 1/1" in done.stderr
+    assert "99" in buglab.generate(0, pack=tmp_path / "out", mutator="append_nines").buggy_code
+    assert {path.name for path in tmp_path.iterdir()} == {"fees.py", "own", "out"}
+
+
+def test_mutate_prints_a_diff_and_its_verdict(cli, tmp_path):
+    (tmp_path / "fees.py").write_text(FEES)
+    lines = cli("mutate", "fees.py", "--seed", 4, cwd=tmp_path).stdout.splitlines()
+    assert lines[1].startswith("# verified: it fails fee(")
+    assert lines[2:4] == ["--- fees.py", "+++ fees.py"]
+    assert "-    return min(hours * 3, 20)" in lines
+    assert [path.name for path in tmp_path.iterdir()] == ["fees.py"]
