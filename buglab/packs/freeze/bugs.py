@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from buglab import sandbox
 from buglab.grading.extract import defined_functions
 from buglab.mutation import Mutant, Mutator, mutants
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.freeze.styles import nth_names, verified_rewrites
 from buglab.packs.lock import BugSet, FrozenBug, Splice, indexes_of, mask_of
 from buglab.packs.render import render, splice, splices_between, split_lines
-from buglab.sandbox import Code
+from buglab.sandbox import Code, Job, Status
 from buglab.seeding import Stream
 from buglab.taxonomy import Category, Difficulty
 
@@ -161,7 +162,18 @@ class BugFinder:
             if failures is None:
                 return None
             expected |= failures.cases
-        return _Verified(bug, expected, 0) if self._is_exposed(expected) else None
+        if not self._is_exposed(expected) or self._can_be_swallowed(bug, expected):
+            return None
+        return _Verified(bug, expected, 0)
+
+    def _can_be_swallowed(self, bug: FrozenBug, failing: frozenset[int]) -> bool:
+        """It only raises, and where one answer is right: a blanket `except` would be a fix."""
+        cases = [self.bench.pool[index] for index in sorted(failing)]
+        if len({answered.case.expected_output for answered in cases}) > 1:
+            return False
+        calls = [answered.prepared.call for answered in cases]
+        run = sandbox.run(Job(self._code_with([bug]), self.bench.subject.entry_point, calls))
+        return all(outcome.status is Status.RAISED for outcome in run.outcomes)
 
     def _is_exposed(self, failing: frozenset[int]) -> bool:
         """A test can show it, and a secret one fails too, so that no lookup table is a fix."""

@@ -109,6 +109,14 @@ def test_a_buggy_solution_that_hangs_on_huge_numbers_is_a_curated_problem_too(tm
     assert found.programs["rows-row-1-buggy"].freeze([]).members[0].bug_sets[0].witnesses
 
 
+def test_a_bug_that_a_blanket_except_would_mend_is_left_out(tmp_path):
+    source = "def third(xs: list[int]) -> int | None:\n    return None if len(xs) < 3 else xs[2]\n"
+    make_pack([saved(tmp_path, "m.py", source)], tmp_path / "out")
+    [entry] = store.read_index(tmp_path / "out").programs
+    bugs = store.read_lock(tmp_path / "out", entry.digest).members[0].bugs
+    assert bugs and "    return xs[2]\n" not in {bug.splices[0].text for bug in bugs}
+
+
 def test_a_reply_may_rely_on_the_prompts_imports(built):
     reply = "def span(xs: List[int]) -> int:\n    return sorted(xs)[-1] - sorted(xs)[0]\n"
     assert buglab.grade(buglab.curated(pack=built[1])[0], reply).solved
