@@ -60,7 +60,7 @@ def _mixed_chances(
 
     A tier leans on a fixed guess instead of the other tiers, so one that has faded is tried again.
     """
-    by_category = _summed(((cell[:2], recent[cell]) for cell in uniform if cell in recent))
+    by_category = _summed((cell[:2], recent[cell]) for cell in uniform if cell in recent)
     by_tier = _summed((kin[:1], counts) for kin, counts in by_category.items())
     estimates: dict[_Kin, _Estimate] = {(): _Estimate(0.5, 0.5)}
     for kin, counts in (*by_tier.items(), *by_category.items()):

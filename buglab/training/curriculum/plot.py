@@ -31,7 +31,9 @@ def draw_figure(title: str, history: History, categories: list[Row]) -> Figure:
             (mixed, [rate(counts.mixed, counts.groups) for counts in series]),
         ):
             points = [math.nan if value is None else value for value in rates]
-            axes.plot(middles, points, ".-", color=colour, label=tier.value, clip_on=False)
+            (line,) = axes.plot(middles, points, ".-", color=colour, label=tier.value)
+            # Points at 0% and 100% lie on the frame.
+            line.set(clip_on=False, in_layout=False)
     for axes, name in ((played, "Problems by tier"), (solved, "Solved"), (mixed, "Mixed groups")):
         axes.set(title=name, xlabel="problems drawn", ylim=(0, 1))
         axes.set_xlim(0, max(len(middles), 1) * history.width)
@@ -40,5 +42,5 @@ def draw_figure(title: str, history: History, categories: list[Row]) -> Figure:
     ahead.barh([row.name for row in categories], [row.share for row in categories], color="grey")
     ahead.set_title("Next problems by category")
     ahead.invert_yaxis()
-    ahead.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ahead.xaxis.set_major_formatter(PercentFormatter(1))
     return figure
