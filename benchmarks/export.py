@@ -29,12 +29,13 @@ class Cost(NamedTuple):
     """With the workers and their sandboxes."""
 
 
-def export_scaling(folder: Path, small: int, large: int) -> None:
+def export_scaling(folder: Path, names: list[str], small: int, large: int) -> None:
     """Each export is a process of its own, so that its peak memory is its own."""
-    for name in ("rows.jsonl", "rows.parquet"):
+    for name in names:
         usages = []
         for count in (small, large):
             options = ["--count", str(count), "--workers", "1", "--out", str(folder / name)]
+            options += ["--format", Path(name).stem]
             command = [sys.executable, "-m", "buglab", "export", *options]
             quiet = subprocess.DEVNULL
             process = subprocess.Popen(command, stdout=quiet, stderr=quiet)
@@ -95,13 +96,14 @@ def bulk_grading(folder: Path, replies: int, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["export", "grading"])
+    parser.add_argument("--files", nargs="+", default=["problems.jsonl", "trl.parquet"])
     parser.add_argument("--rows", type=int, nargs=2, default=(10_000, 100_000))
     parser.add_argument("--replies", type=int, default=4000)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if options.only != "grading":
-            export_scaling(Path(folder), *options.rows)
+            export_scaling(Path(folder), options.files, *options.rows)
         if options.only != "export":
             bulk_grading(Path(folder), options.replies, options.rounds)
 

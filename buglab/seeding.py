@@ -1,4 +1,4 @@
-"""Random streams that depend on their key alone: not on the process, hash seed or Python version."""
+"""Random streams that depend on their key alone, not on the hash seed or Python version."""
 
 import hashlib
 import operator

@@ -1,14 +1,19 @@
 """An environment to play in: in this process, or behind a server."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
+import httpx
 from websockets.exceptions import WebSocketException
 
-from buglab.errors import EndpointError
+from buglab.errors import EndpointError, RequestError
 from buglab.serving.client import TypedClient
+from buglab.serving.stepwise import BAD_ACTION
+
+_REFUSAL = re.compile(rf"Server error: ({BAD_ACTION}.*) \(code: \w+\)", re.DOTALL)
 
 
 class Connection(Protocol):
@@ -32,9 +37,21 @@ class _Remote:
         try:
             return request().observation
         except (OSError, RuntimeError, WebSocketException) as error:
+            if refusal := _REFUSAL.fullmatch(str(error)):
+                raise RequestError(refusal[1]) from error
             raise EndpointError(
                 f"the environment at {self._client.base_url} failed: {error}"
             ) from error
+
+
+def find_mount(base_url: str, env: str) -> str:
+    """Where a server has an environment: under its prefix, or else at `base_url`."""
+    mounted = f"{base_url.rstrip('/')}/{env}"
+    try:
+        answer = httpx.get(re.sub("^ws", "http", f"{mounted}/health"), timeout=30)
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise EndpointError(f"the environment at {base_url} failed: {error}") from error
+    return mounted if answer.is_success else base_url
 
 
 @contextmanager

@@ -1,10 +1,14 @@
 """The command that checks that rewards cannot be gamed."""
 
+import itertools
+from pathlib import Path
+from statistics import fmean
 from typing import Annotated
 
 from typer import Exit, Option
 
 from buglab.cli import options
+from buglab.serving import registry
 
 
 def audit(
@@ -12,8 +16,18 @@ def audit(
     seed: int = 0,
     source: options.SourceOption = "generated",
     pack: options.PackOption = None,
+    env: options.EnvOption = registry.DEFAULT,
 ) -> None:
     """Play cheats and honest fixes. The exit status is 1 if a cheat pays or a fix is refused."""
+    if env == registry.DEFAULT:
+        faults = _audit_repair(count, seed, source, pack)
+    else:
+        faults = _audit_game(env, count, seed, source, pack)
+    print("\n".join(f"FAIL {fault}" for fault in faults) or "The audit passed.")
+    raise Exit(bool(faults))
+
+
+def _audit_repair(count: int, seed: int, source: str, pack: Path | None) -> list[str]:
     from rich.console import Console
     from rich.table import Table
 
@@ -28,6 +42,19 @@ def audit(
         solved = f"{row.solved}/{row.played - row.true_fixes}"
         table.add_row(row.policy, kind, solved, str(row.true_fixes), f"{row.mean_progress:.4f}")
     Console().print(table)
-    faults = [fault for row in rows for fault in row.faults(generated=source != "curated")]
-    print("\n".join(f"FAIL {fault}" for fault in faults) or "The audit passed.")
-    raise Exit(bool(faults))
+    return [fault for row in rows for fault in row.faults(generated=source != "curated")]
+
+
+def _audit_game(env: str, count: int, seed: int, source: str, pack: Path | None) -> list[str]:
+    game = registry.find_game(env)
+    from buglab.audit import games
+
+    resets = list(itertools.islice(game.resets(seed, source), count))
+    with options.progress_bar("auditing") as update:
+        rows = games.audit(game, resets, pack, lambda done: update(done, len(resets)))
+    cells = [
+        [r.policy, f"{r.successes}/{len(resets)}", f"{r.mean_score:.4f}", f"{fmean(r.returns):.2f}"]
+        for r in rows
+    ]
+    options.print_table(["policy", "successes", "mean score", "mean return"], cells)
+    return list(games.faults(game, rows))

@@ -2,7 +2,6 @@
 
 import dataclasses
 import os
-import pkgutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,12 +10,11 @@ from typer import Exit, Option
 
 from buglab.cli import options
 from buglab.cli.bulk import stop_cleanly_on_sigterm
-from buglab.errors import RequestError
+from buglab.serving import registry
 
 if TYPE_CHECKING:
     from buglab.agent.evaluation.summary import Summary
 
-_PLAYERS = {"repair": "buglab.agent.evaluation.repair:RepairPlayer"}
 _DEFAULT_OUT = Path("buglab-eval")
 
 
@@ -27,9 +25,11 @@ def evaluate(
     ] = None,
     model: Annotated[str | None, Option(help="In place of MODEL_NAME.")] = None,
     base_url: Annotated[str | None, Option(help="In place of API_BASE_URL.")] = None,
-    env: Annotated[str, Option(help=f"One of: {', '.join(_PLAYERS)}.")] = "repair",
+    env: options.EnvOption = registry.DEFAULT,
     seed: Annotated[int, Option(help="The same arguments give the same problems.")] = 0,
-    task_id: options.TaskOption = None,
+    task_id: Annotated[
+        str | None, Option("--task", "--task-id", help="One of the env's tasks.")
+    ] = None,
     difficulty: options.DifficultyOption = None,
     category: options.CategoryOption = None,
     source: options.SourceOption = "generated",
@@ -38,9 +38,7 @@ def evaluate(
     version: options.VersionOption = None,
     concurrency: Annotated[int, Option(min=1, max=1000, help="Episodes at once.")] = 8,
     temperature: Annotated[float, Option(min=0)] = 0.0,
-    max_tokens: Annotated[
-        int | None, Option(min=1, help="A reply's; 2048 by default.")
-    ] = None,
+    max_tokens: Annotated[int | None, Option(min=1, help="A reply's; 2048 by default.")] = None,
 ) -> None:
     """Evaluate an OpenAI-compatible model, and write transcripts and an HTML report.
 
@@ -49,17 +47,18 @@ def evaluate(
     """
     from buglab.agent.endpoint import MAX_TOKENS, Endpoint
     from buglab.agent.evaluation.records import RunFolder, Settings
+    from buglab.agent.evaluation.repair import RepairPlayer
     from buglab.agent.evaluation.report import REPORT_FILE, write_report
     from buglab.agent.evaluation.runner import RecordingModel, play_missing
+    from buglab.agent.evaluation.stepwise import StepwisePlayer
     from buglab.training.selection import Selection
 
-    if env not in _PLAYERS:
-        raise RequestError(f"unknown env {env!r}; choose from {', '.join(_PLAYERS)}")
+    game = registry.find_game(env)
     given = {"MODEL_NAME": model, "API_BASE_URL": base_url}
     endpoint = Endpoint.from_environment(os.environ | {k: v for k, v in given.items() if v})
     chat = RecordingModel(endpoint, temperature, max_tokens or MAX_TOKENS)
     selection = Selection(seed, task_id, difficulty, category, None, source, split, pack, version)
-    player = pkgutil.resolve_name(_PLAYERS[env])()
+    player = StepwisePlayer(game) if game.briefing else RepairPlayer()
     assignments = player.assignments(selection, count)
     settings: Settings = {"model": endpoint.model, "env": env, **dataclasses.asdict(selection)}
     settings |= {

@@ -18,7 +18,8 @@ class Episode:
             and episode_id.isprintable()
         ):
             raise RequestError(
-                f"episode_id must be 1 to {MAX_ID_CHARS} printable characters, not {reprlib.repr(episode_id)}"
+                f"episode_id must be 1 to {MAX_ID_CHARS} printable characters, "
+                f"not {reprlib.repr(episode_id)}"
             )
         self.episode_id = episode_id
         self.max_steps = max_steps

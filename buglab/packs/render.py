@@ -24,7 +24,7 @@ class Rendering(NamedTuple):
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their ends. `str.splitlines` would also break at form feeds, as Python does not."""
+    """Lines with their ends. Unlike Python, `str.splitlines` would break at a form feed too."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 

@@ -3,8 +3,9 @@
 import functools
 import importlib.util
 import logging
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,9 @@ def ray_workers(address: str, pack: Path | None = None) -> Iterator[Workers]:
         return functools.partial(ray.get, task.remote(function, batch, pack, installed))
 
     try:
-        yield Workers(start, lambda: cores)
+        # Ray prints its notices, of a lost worker for one, where our results go.
+        with redirect_stdout(sys.stderr):
+            yield Workers(start, lambda: cores)
     except ray.exceptions.RayTaskError as error:
         raise WorkerError(f"a Ray worker failed: {error.cause or error}") from error
     except ray.exceptions.RayError as error:

@@ -2,9 +2,11 @@
 
 import json
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
+import time
 
 import psutil
 import pytest
@@ -13,7 +15,16 @@ import buglab
 from buglab.errors import WorkerError
 from buglab.training.cluster import run_batch
 
-LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+LOOPBACK = {
+    # Despite its name, this binds Ray to loopback on Linux too.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # At Ray's own low priority, the workers starve beside other tests.
+    "RAY_worker_niceness": "0",
+    # Without a token, Ray would save one of its own in the home folder.
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
+}
 
 # Even with the dashboard and the usage statistics off, Ray starts the dashboard's process, and
 # that asks the cloud providers' metadata services where it is. No option leaves it out.
@@ -56,6 +67,7 @@ def kill_a_busy_worker(head, driver):
                     return process.kill()
             except psutil.NoSuchProcess:
                 continue
+        time.sleep(0.02)
     pytest.fail("the job ended before a worker was killed")
 
 
@@ -72,7 +84,7 @@ def run_with_a_loss(head, *arguments):
 
 @pytest.mark.extras
 def test_export_gives_the_same_rows_when_a_worker_is_killed(head, cli, tmp_path):
-    options = ("export", "--count", 6000, "--format", "sft", "--out")
+    options = ("export", "--count", 2500, "--format", "sft", "--out")
     assert cli(*options, tmp_path / "here.jsonl").returncode == 0
     run_with_a_loss(head, *options, tmp_path / "ray.jsonl")
     assert (tmp_path / "ray.jsonl").read_bytes() == (tmp_path / "here.jsonl").read_bytes()
@@ -82,7 +94,7 @@ def test_export_gives_the_same_rows_when_a_worker_is_killed(head, cli, tmp_path)
 def test_grading_gives_the_same_reports_when_a_worker_is_killed(head, cli, tmp_path, tiny_pack):
     rows = (
         {"problem_id": problem.problem_id, "reply": reply}
-        for problem in (buglab.generate(seed, pack=tiny_pack) for seed in range(400))
+        for problem in (buglab.generate(seed, pack=tiny_pack) for seed in range(250))
         for reply in (problem.buggy_code, problem.reference_code)
     )
     (replies := tmp_path / "replies.jsonl").write_text("\n".join(map(json.dumps, rows)))

@@ -40,14 +40,14 @@ def draw(strategy: SearchStrategy[tuple[Any, ...]], count: int, seed: int) -> li
     return [text for text in drawn if len(text) <= MAX_INPUT_CHARS]
 
 
-def draw_once(strategy: SearchStrategy[tuple[Any, ...]], key: str) -> list[str]:
-    """`DRAWS` inputs, kept in Hypothesis's own folder: drawing is half the cost of a freeze."""
-    seed = stable_hash(key, DRAWS)
+def draw_once(strategy: SearchStrategy[tuple[Any, ...]], key: str, count: int = DRAWS) -> list[str]:
+    """Inputs, kept in Hypothesis's own folder: drawing is half the cost of a freeze."""
+    seed = stable_hash(key, count)
     path = storage_directory("buglab", f"{seed:x}.json").path
     try:
         return list(json.loads(path.read_bytes()))
     except (OSError, ValueError):
-        drawn = draw(strategy, DRAWS, seed)
+        drawn = draw(strategy, count, seed)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(drawn))

@@ -80,15 +80,15 @@ class _Rewriter:
 
     def _spelled_out(self, node: ast.AST) -> Iterator[Splice]:
         """`x += y` as `x = x + y`, and the operands of `min` and `max` the other way round."""
-        if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-            if type(node.op) in _OPERATORS and isinstance(node.value, _SIMPLE):
-                name = node.target.id
-                text = f"{name} = {name} {_OPERATORS[type(node.op)]} {self._text(node.value)}"
-                yield from self._within_line(node, text)
-        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("min", "max"):
-            if len(node.args) == 2 and not node.keywords:
-                swapped = ", ".join(map(self._text, reversed(node.args)))
-                yield from self._within_line(node, f"{self._text(node.func)}({swapped})")
+        match node:
+            case ast.AugAssign(target=ast.Name(id=name), op=op, value=value):
+                if type(op) in _OPERATORS and isinstance(value, _SIMPLE):
+                    text = f"{name} = {name} {_OPERATORS[type(op)]} {self._text(value)}"
+                    yield from self._within_line(node, text)
+            case ast.Call(func=ast.Name(id="min" | "max" as name), args=[one, other], keywords=[]):
+                yield from self._within_line(
+                    node, f"{name}({self._text(other)}, {self._text(one)})"
+                )
 
     def _else_for_early_return(self, body: list[ast.stmt]) -> Iterator[Splice]:
         match body:

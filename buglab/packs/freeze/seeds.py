@@ -38,7 +38,7 @@ def subject_of(member: Member, drawn: list[str] | None = None) -> Subject:
         title=spec.title,
         description=spec.description,
         given=[*examples, *docstring_examples(member.code, spec.entry.__name__)],
-        drawn=draw_once(spec.inputs, _strategy_key(member)) if drawn is None else drawn,
+        drawn=draw_once(spec.inputs, strategy_key(member)) if drawn is None else drawn,
         cross_check=lambda arguments, output: _cross_check(member, arguments, output),
         tolerance=spec.tolerance,
         keeps_arguments=spec.keeps_arguments,
@@ -56,7 +56,7 @@ def _answer(answer: Any) -> str:
     return values.show(answer)
 
 
-def _strategy_key(member: Member) -> str:
+def strategy_key(member: Member) -> str:
     """The text that can change the draws: the `inputs=` expression and all that it names."""
     tree = ast.parse(member.code + member.spec_source)
     inputs = [n.value for n in ast.walk(tree) if isinstance(n, ast.keyword) and n.arg == "inputs"]

@@ -52,4 +52,6 @@ GAME = Game(
         {"type": "edit_function", "function_name": "f", "new_code": 7},
     ),
     briefing=Briefing(_INSTRUCTIONS, _render, "type"),
+    takes_packs=True,
+    has_fixed_tasks=True,
 )

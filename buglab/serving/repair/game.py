@@ -36,4 +36,5 @@ GAME = Game(
     ],
     malformed=({}, {"fixed_code": 7}, {"code": "pass"}),
     outcome=lambda observation: Outcome(observation.progress, observation.solved),
+    takes_packs=True,
 )

@@ -44,7 +44,7 @@ class DebugObservation(PublicProblem, Observation):
 class DebugState(State):
     current_problem: PublicProblem | None = None
     attempt_count: int = 0
-    rewards_history: list[float] = []
+    rewards_history: list[float] = Field(default=[], description="The reward of each step.")
     episode_reward: float = Field(default=0.0, description="The sum of the step rewards.")
     done: bool = False
 

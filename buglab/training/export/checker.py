@@ -3,8 +3,8 @@
 `folder` copies this file's text, and that of the two modules it imports, into a test file.
 """
 
-import copy
 import itertools
+import marshal
 import signal
 import sys
 import traceback
@@ -92,7 +92,8 @@ def check(
     __tracebackhide__ = True
     module = sys.modules[path.stem] = types.ModuleType(path.stem)
     scope = vars(module)
-    given = copy.deepcopy(arguments)
+    # Equal literals in source are one object, which would hide an `is` that should be `==`.
+    given = marshal.loads(marshal.dumps(arguments, 2))
     with _limits(cpu_seconds):
         scope[TICK] = _ticks(_LOAD_STEPS)
         exec(_named(compile_source(path.read_text(encoding="utf-8-sig")), path), scope)

@@ -40,6 +40,11 @@ def test_plain_pytest_fails_on_the_bug_and_passes_on_the_reference(tmp_path):
         assert verdicts[f"PASSED fixed{number}"] == len(problem.test_cases), output
 
 
+def test_equal_arguments_are_separate_objects_as_in_the_sandbox(tmp_path):
+    (path := tmp_path / "solution.py").write_text("def f(a, b):\n    return a is b\n")
+    check(path, "f", ("word", "word"), returns=False, accepts=None, **RULES)
+
+
 def test_the_folder_holds_no_secret_and_work_in_it_is_never_replaced(tmp_path, cli):
     problem = buglab.generate(5)
     assert cli("show", problem.problem_id, "--out", tmp_path).returncode == 0

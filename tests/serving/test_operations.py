@@ -1,0 +1,120 @@
+"""Caps, expiry, tokens, sealing, hanging code and shutdown."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psutil
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+import buglab
+from buglab import DebugAction, DebugClient, PythonDebugEnvironment
+from buglab.errors import CapacityError, NotFoundError
+from buglab.serving.settings import Settings
+from buglab.serving.store import EpisodeStore
+
+TOKEN = {"Authorization": "Bearer secret"}
+
+
+@pytest.fixture(scope="module")
+def strict(start_server):
+    limits = ("--max-sessions", 2, "--max-episodes", 3, "--idle-seconds", 3)
+    with start_server("--sealed", *limits, env={"BUGLAB_TOKEN": "secret"}) as running:
+        yield running.url
+
+
+def test_a_token_guards_all_but_health(strict):
+    assert httpx.get(f"{strict}/health").status_code == 200
+    for path in ("/tasks", "/metrics", "/schema", "/state", "/openapi.json"):
+        assert (
+            httpx.get(strict + path, headers={"Authorization": "Bearer wrong"}).status_code == 401
+        )
+    assert httpx.post(f"{strict}/reset").status_code == 401
+    with pytest.raises(ConnectionError, match="401"):
+        DebugClient(strict).connect()
+    assert "buglab_refusals_total" in httpx.get(f"{strict}/metrics", headers=TOKEN).text
+
+
+def test_a_sealed_server_does_not_grade_and_its_ids_open_only_there(strict):
+    assert httpx.post(f"{strict}/grade", json={"items": []}, headers=TOKEN).status_code == 403
+    with DebugClient(strict, token="secret") as client:
+        first = client.reset(seed=1).observation
+        assert client.reset(problem_id=first.problem_id).observation.buggy_code == first.buggy_code
+        assert buglab.generate(1).problem_id[3:] not in client.state().model_dump_json()
+    with pytest.raises(ValueError, match="unknown problem_id"):
+        buglab.load(first.problem_id)
+
+
+def test_past_the_cap_comes_a_429(strict):
+    statuses = [httpx.post(f"{strict}/reset", headers=TOKEN).status_code for _ in range(5)]
+    assert (statuses[0], statuses[-1]) == (200, 429)
+
+
+def test_silent_sessions_give_up_their_places(strict):
+    time.sleep(0.5)
+    url = f"ws{strict[4:]}/ws"
+    with (
+        connect(url, additional_headers=TOKEN, proxy=None) as one,
+        connect(url, additional_headers=TOKEN, proxy=None) as two,
+    ):
+        with (
+            pytest.raises(RuntimeError, match="CAPACITY_REACHED"),
+            DebugClient(strict, token="secret") as client,
+        ):
+            client.reset()
+        for link in (one, two):
+            with pytest.raises(ConnectionClosed, match="idle"):
+                link.recv(30)
+    with DebugClient(strict, token="secret") as client:
+        assert client.reset().observation.buggy_code
+
+
+def test_an_episode_outlasts_a_slow_model_and_then_expires():
+    now = 0
+    store = EpisodeStore(Settings(max_episodes=2), lambda: now)
+    environments = {name: PythonDebugEnvironment() for name in "abc"}
+    for name, environment in environments.items():
+        environment.reset(1, episode_id=name)
+    for name in "ab":
+        store.add(name, environments[name], default=False)
+    with pytest.raises(CapacityError):
+        store.add("c", environments["c"], default=False)
+    now = 90
+    store.get("b").step(DebugAction(fixed_code=buglab.generate(1).reference_code))
+    store.note_step(environments["b"])
+    store.add("c", environments["c"], default=False)
+    now = 1801
+    assert store.get("c") is environments["c"]
+    for gone in "ab":
+        with pytest.raises(NotFoundError):
+            store.get(gone)
+
+
+def test_hanging_code_blocks_nothing_and_sigterm_leaves_no_process(start_server):
+    problem = buglab.generate(1)
+    hanging = {
+        "items": [
+            {
+                "problem_id": problem.problem_id,
+                "reply": f"def {problem.entry_point}(*a): 10 ** 10 ** 9",
+            }
+        ]
+    }
+    with ThreadPoolExecutor(50) as threads, start_server(env={"BUGLAB_WORKERS": "1"}) as running:
+        waiting = [
+            threads.submit(httpx.post, f"{running.url}/grade", json=hanging, timeout=120)
+            for _ in range(50)
+        ]
+        server = psutil.Process(running.process.pid)
+        while len(server.children(recursive=True)) < 4:
+            time.sleep(0.1)
+        assert httpx.get(f"{running.url}/health", timeout=60).status_code == 200
+        assert httpx.post(f"{running.url}/reset", timeout=60).status_code == 200
+        with DebugClient(running.url) as client:
+            assert client.reset().observation.buggy_code
+        assert sum(request.done() for request in waiting) < 5
+        children = server.children(recursive=True)
+    alive = psutil.wait_procs(children, timeout=2)[1]
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
