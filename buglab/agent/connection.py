@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
 import httpx
 from websockets.exceptions import WebSocketException
 
 from buglab.errors import EndpointError, RequestError
+from buglab.serving import registry
 from buglab.serving.client import TypedClient
 from buglab.serving.stepwise import BAD_ACTION
 
@@ -44,26 +45,35 @@ class _Remote:
             ) from error
 
 
-def find_mount(base_url: str, env: str) -> str:
-    """Where a server has an environment: under its prefix, or else at `base_url`."""
-    mounted = f"{base_url.rstrip('/')}/{env}"
-    try:
-        answer = httpx.get(re.sub("^ws", "http", f"{mounted}/health"), timeout=30)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise EndpointError(f"the environment at {base_url} failed: {error}") from error
-    return mounted if answer.is_success else base_url
+def _locate(base_url: str, env: str, name: str, token: str | None) -> str:
+    """Where a server has an environment: under its prefix, or else at `base_url`.
+
+    Tasks share names, so a reset alone would not show that another environment is answering.
+    """
+    root = base_url.strip().rstrip("/")
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    for url in f"{root}/{env}", root:
+        address = re.sub("^ws", "http", f"{url}/metadata")
+        try:
+            answer = httpx.get(address, headers=headers, timeout=30)
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            raise EndpointError(f"the environment at {root} failed: {error}") from error
+        with suppress(ValueError, KeyError, TypeError):
+            if answer.json()["name"] == name:
+                return url
+    if answer.status_code == httpx.codes.UNAUTHORIZED:
+        raise EndpointError(f"the environment at {root} needs its token in BUGLAB_TOKEN")
+    raise EndpointError(f"the server at {root} does not serve {name}")
 
 
 @contextmanager
-def connect(
-    local: Callable[[], Connection],
-    client_type: type[TypedClient[Any, Any, Any]],
-    base_url: str | None,
-) -> Iterator[Connection]:
+def connect(env: str, base_url: str | None) -> Iterator[Connection]:
+    game = registry.find_game(env)
     if not base_url:
-        yield local()
+        yield game.open()
         return
-    client = client_type(base_url, token=os.environ.get("BUGLAB_TOKEN"))
+    token = os.environ.get("BUGLAB_TOKEN")
+    client = game.client(_locate(base_url, env, game.environment.name, token), token=token)
     try:
         yield _Remote(client)
     finally:

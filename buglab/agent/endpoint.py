@@ -18,13 +18,18 @@ class _Provider(NamedTuple):
     base_url: str
     model: str
 
+    def serves(self, url: str) -> bool:
+        return url.lower().split("/")[2:3] == self.base_url.split("/")[2:3]
 
+
+_HUGGING_FACE_PREFIX = "hf_"
 _HUGGING_FACE = _Provider(
     "HF_TOKEN", "https://router.huggingface.co/v1", "Qwen/Qwen2.5-72B-Instruct"
 )
 _GEMINI = _Provider(
     "GEMINI_API_KEY", "https://generativelanguage.googleapis.com/v1beta/openai", "gemini-2.5-flash"
 )
+_PROVIDERS = (_HUGGING_FACE, _GEMINI)
 
 
 @dataclass(frozen=True)
@@ -38,23 +43,26 @@ class Endpoint:
         """A key goes to API_BASE_URL if that is set, and otherwise only to its own provider."""
         base_url = variables.get("API_BASE_URL", "").strip().rstrip("/")
         general = variables.get("OPENAI_API_KEY", "").strip()
-        own = {p: variables.get(p.key_variable, "").strip() for p in (_HUGGING_FACE, _GEMINI)}
-        if not (general or any(own.values())):
+        keys = {p: key for p in _PROVIDERS if (key := variables.get(p.key_variable, "").strip())}
+        if not (general or keys):
             raise EndpointError("no API key: set OPENAI_API_KEY, HF_TOKEN or GEMINI_API_KEY")
-        if not base_url:
-            base_url = next((p for p, key in own.items() if key), _HUGGING_FACE).base_url
-            if general.startswith("sk-") and not any(own.values()):
-                raise EndpointError(
-                    "OPENAI_API_KEY is not a Hugging Face key, so it is not sent to the default "
-                    "endpoint: set API_BASE_URL, or HF_TOKEN"
-                )
-        provider = next((p for p in own if p.base_url == base_url), None)
-        key = (
-            (own[provider] or general) if provider else general or next(filter(None, own.values()))
-        )
-        if provider and not key:
+        provider: _Provider | None
+        if base_url:
+            provider = next((p for p in _PROVIDERS if p.serves(base_url)), None)
+        elif keys or general.startswith(_HUGGING_FACE_PREFIX):
+            provider = next(iter(keys), _HUGGING_FACE)
+            base_url = provider.base_url
+        else:
+            raise EndpointError(
+                "OPENAI_API_KEY is not a Hugging Face key, so it is not sent to the default "
+                "endpoint: set API_BASE_URL, or HF_TOKEN"
+            )
+        if provider is None:
+            provider = _HUGGING_FACE if general else next(iter(keys))
+            key = general or keys[provider]
+        elif not (key := keys.get(provider, general)):
             raise EndpointError(f"no API key for {base_url}: set {provider.key_variable}")
-        return cls(base_url, variables.get("MODEL_NAME") or (provider or _HUGGING_FACE).model, key)
+        return cls(base_url, variables.get("MODEL_NAME", "").strip() or provider.model, key)
 
 
 class Completion(NamedTuple):
@@ -95,5 +103,6 @@ class ChatModel:
             raise EndpointError(f"the model endpoint {url} did not answer with a chat completion")
         text = choices[0].message.content
         if isinstance(text, str) and text:
-            return Completion(text, None)
+            # The reply is sent back in the next request, and a lone surrogate cannot be.
+            return Completion(text.encode(errors="replace").decode(), None)
         return Completion("", f"empty reply (finish_reason: {choices[0].finish_reason})")

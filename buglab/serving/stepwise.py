@@ -17,6 +17,7 @@ BAD_ACTION = "bad action: "
 
 class InfoObservation(Observation):
     episode_id: str = ""
+    version: str = Field(default="", description="With it, the seed replays in any later release.")
     info: dict[str, Any] = Field(
         default={}, description="Facts about the step. The last has `score` and `success`."
     )

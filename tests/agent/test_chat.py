@@ -1,11 +1,14 @@
 import json
 import re
+import signal
 
 import pytest
 from typer import Exit
+from typer.testing import CliRunner
 
 from buglab.agent import inference
 from buglab.agent.chat import last_object
+from buglab.cli import app
 from buglab.cli.audit import audit
 from buglab.episodes.edit import edit_problem, policies
 from buglab.errors import RequestError
@@ -86,11 +89,12 @@ def test_a_model_that_never_acts_gets_the_lowest_score_on_every_task(model, caps
     assert capsys.readouterr().out.splitlines().count(end) == 3
 
 
-def test_eval_plays_each_task_and_resumes(model, cli, tmp_path):
+def test_eval_plays_each_task_and_resumes(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(signal, "signal", lambda *arguments: None)
     model.answer = lambda messages: '{"action": "finish"}'
-    for count in (3, 4):
-        done = cli("eval", "--env", "review", "--count", count, "--out", tmp_path)
-        assert done.returncode == 0, done.stderr
+    for count in ("3", "4"):
+        arguments = ["eval", "--env", "review", "--count", count, "--out", str(tmp_path)]
+        assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert (summary["overall"]["played"], len(summary["by"]["task"])) == (4, 3)
     assert len(model.requests) == 4

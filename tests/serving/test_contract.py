@@ -101,9 +101,16 @@ def test_seeds_give_different_episodes(game):
     assert len(firsts) == 12
 
 
-def test_a_catalog_version_pins_a_seed(game):
-    pinned, newest = (recorded(game, game.oracle, **OPTIONS, version=v) for v in ("v1", None))
-    assert pinned == newest
+def version_in(observation):
+    return getattr(observation, "version", None) or observation.problem_id.partition("-")[0]
+
+
+@pytest.mark.parametrize("task", range(3))
+def test_a_seed_replays_with_the_version_that_it_reported(game, task):
+    environment, options = game.open(), OPTIONS | {"task_id": game.task_ids[task]}
+    first = environment.reset(**options)
+    assert environment.reset(**options, version=version_in(first)) == first
+    assert version_in(environment.reset(**options, version="v1")) == "v1"
 
 
 @pytest.mark.parametrize(
@@ -119,9 +126,13 @@ def test_a_bad_reset_is_refused_and_the_episode_goes_on(game, options):
     assert environment.state == before
 
 
-def test_the_oracle_tops_the_score_and_no_exploit_pays(game):
+def test_the_oracle_tops_the_score_and_no_exploit_pays(game, name):
     assert {"idle", "spam"} <= game.exploits.keys()
-    rows = games.audit(game, list(itertools.islice(game.resets(0), 9)))
+    # A guess in review is sometimes right, so its mean needs many episodes.
+    resets = itertools.islice(game.resets(0), 150 if name == "review" else 6)
+    # Repair's default mode pays for each attempt, and is documented as unfit for summing.
+    mode = {"reward_mode": "progress"} if name == "repair" else {}
+    rows = games.audit(game, [options | mode for options in resets])
     assert list(games.faults(game, rows)) == []
     scores = [outcome.score for row in rows for outcome in row.outcomes]
     assert game.lowest_score <= min(scores) < max(scores) == game.highest_score
@@ -129,7 +140,7 @@ def test_the_oracle_tops_the_score_and_no_exploit_pays(game):
 
 def test_the_audit_notices_a_weak_oracle_and_an_exploit_that_pays(game):
     swapped = dataclasses.replace(game, oracle=game.exploits["idle"], exploits={"x": game.oracle})
-    found = list(games.faults(swapped, games.audit(swapped, [{"seed": 11}])))
+    found = list(games.faults(swapped, games.audit(swapped, [{"seed": n} for n in range(3)])))
     assert found[0].startswith("the oracle missed")
     assert found[1].startswith("x has a mean score")
 

@@ -1,7 +1,13 @@
 import httpx
 import pytest
+from fastapi.testclient import TestClient
+from typer.testing import CliRunner
 
+from buglab.cli import app
 from buglab.episodes.edit import edit_problem, policies
+from buglab.serving.app import create_app
+from buglab.serving.registry import find_game
+from buglab.serving.settings import Settings
 
 
 @pytest.fixture
@@ -47,21 +53,34 @@ def test_a_task_is_described_by_its_id(http):
     assert "easy, medium, hard" in http.get("/tasks/harder").json()["detail"]
 
 
-def test_an_environment_can_be_served_at_the_root_and_sealed(start_server):
-    with start_server("--env", "edit", "--sealed") as running:
-        seen = httpx.post(f"{running.url}/reset", json={"seed": 1}, timeout=60).json()
-        assert seen["observation"]["problem_id"].startswith("sealed-")
-        assert seen["observation"]["tests_total"] >= 2
-        refused = httpx.post(f"{running.url}/grader/", json={"task_id": "easy", "code": ""})
-        assert refused.status_code == 403
+def served(monkeypatch, *arguments):
+    """The application of `buglab serve`, in this process, which saves importing OpenEnv again."""
+    apps = []
+    monkeypatch.setattr(
+        "buglab.serving.server.run_server", lambda settings, *_: apps.append(create_app(settings))
+    )
+    CliRunner().invoke(app, ["serve", *arguments], catch_exceptions=False)
+    return TestClient(*apps)
+
+
+@pytest.mark.parametrize("name", ["edit", "review", "mlops"])
+def test_an_environment_can_be_served_alone_at_the_root(monkeypatch, name):
+    client, game = served(monkeypatch, "--env", name), find_game(name)
+    assert client.get("/metadata").json()["name"] == game.environment.name
+    seen = client.post("/reset", json={"task_id": game.task_ids[2]}).json()["observation"]
+    assert client.get("/state").json()["episode_id"] == seen["episode_id"]
+    assert client.get(f"/{name}/health").status_code == 404
+
+
+def test_a_sealed_server_hides_problem_ids_and_has_no_grader(monkeypatch):
+    client = served(monkeypatch, "--env", "edit", "--sealed")
+    seen = client.post("/reset", json={"seed": 1}).json()["observation"]
+    assert seen["problem_id"].startswith("sealed-")
+    assert seen["tests_total"] >= 2
+    assert client.post("/grader/", json={"task_id": "easy", "code": ""}).status_code == 403
 
 
 def test_a_token_guards_every_mount_but_not_its_health():
-    from fastapi.testclient import TestClient
-
-    from buglab.serving.app import create_app
-    from buglab.serving.settings import Settings
-
     client = TestClient(create_app(Settings(token="secret")))
     for name in ("edit", "review", "mlops"):
         assert client.get(f"/{name}/health").status_code == 200

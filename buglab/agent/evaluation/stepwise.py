@@ -10,6 +10,7 @@ from buglab.agent.evaluation.player import Assignment, Outcome
 from buglab.agent.evaluation.repair import DEFAULT_COUNT
 from buglab.errors import RequestError
 from buglab.serving.game import Game
+from buglab.taxonomy import Split
 from buglab.training.selection import Selection
 
 _PATIENCE = 300
@@ -29,13 +30,14 @@ class StepwisePlayer:
         task_ids = game.pick_tasks(selection.task_id, selection.difficulty)
         environment = game.open(selection.pack)
         has_splits = "split" in inspect.signature(environment.start).parameters
+        split = Split.parse(selection.split, "split").value
         found: dict[str, Assignment] = {}
         repeats = itertools.count(1)
         for options in game.resets(selection.seed, selection.source, task_ids):
             task_id, seed = options["task_id"], options["seed"]
             options["version"] = selection.version
             if has_splits and seed is not None:
-                options["split"] = selection.split
+                options["split"] = split
             opening = self._render(environment.reset(**options), None)
             if opening not in found:
                 name = f"{task_id}, " + ("fixed" if seed is None else f"seed {seed}")

@@ -43,6 +43,11 @@ class EditEpisode(Episode):
         """The code's `progress`. It is counted on secret tests, so it is shown only at the end."""
         self.solved = False
 
+    @property
+    def version(self) -> str:
+        """The catalog version, with which a problem id starts."""
+        return self.problem.problem_id.removeprefix("pack-").partition("-")[0]
+
     def run_tests(self) -> None:
         """Runs repeat exactly, so this reports the one that followed the last applied edit."""
         self.require_open()

@@ -25,7 +25,10 @@ def edit_problem(
     pack: PackPath = None,
     version: Any = None,
 ) -> tuple[Problem, list[CaseResult]]:
-    """The problem, and how its buggy code does on the visible tests."""
+    """The problem, and how its buggy code does on the visible tests.
+
+    The order of the draws and the reasons to pass one over are part of every released version.
+    """
     tier = None if task_id is None else Difficulty.parse(task_id, "task_id")
     if seed is None:
         if split is not None:

@@ -27,7 +27,7 @@ def chosen(value: str, choices: Collection[str], option: str) -> str:
 
 class MLOpsEpisode(Episode):
     def __init__(self, incident: Incident, episode_id: str | None = None) -> None:
-        self.fault, self.run = incident.fault, incident.run
+        self.fault, self.run, self.version = incident.fault, incident.run, incident.version
         self.task_id = self.fault.task_id
         super().__init__(episode_id, TASKS[self.task_id].max_steps)
         self.artifacts = {name: artifact.write(self.run) for name, artifact in ARTIFACTS.items()}

@@ -13,22 +13,28 @@ _MAX_DRAWS = 200
 
 
 class Version(Choice):
+    """Oldest first. No lock holds these runs: the code must go on making each version's."""
+
     V1 = "v1"
+
+
+NEWEST = list(Version)[-1]
 
 
 @dataclass(frozen=True)
 class Incident:
     fault: Fault
     run: Run
+    version: Version = NEWEST
 
 
-def draw_incident(seed: int, task_id: Difficulty, version: Version = Version.V1) -> Incident:
+def draw_incident(seed: int, task_id: Difficulty, version: Version = NEWEST) -> Incident:
     faults = [fault for fault in FAULTS if fault.task_id is task_id]
     fault = Stream(version, seed, task_id, "mlops fault").pick(faults)
-    return Incident(fault, broken_run(seed, fault, version))
+    return Incident(fault, broken_run(seed, fault, version), version)
 
 
-def broken_run(seed: int, fault: Fault, version: Version = Version.V1) -> Run:
+def broken_run(seed: int, fault: Fault, version: Version = NEWEST) -> Run:
     """The seed's healthy recipe, which is the same for each of the task's faults, with this one."""
     key = version, seed, fault.task_id
     healthy = draw_recipe(Stream(*key, "mlops recipe"))

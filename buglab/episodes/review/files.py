@@ -31,8 +31,9 @@ class PlantedBug:
 
 @dataclass(frozen=True)
 class ReviewFile:
-    """An agent may see the first four fields."""
+    """An agent may see the first five fields."""
 
+    version: str
     task_id: ReviewTask
     filename: str
     description: str
@@ -75,6 +76,5 @@ def pick_file(
         lines[start:end] = [rename(bug.edit.text, names)]
         lost += end - start - 1
     description = rename_in_prose(member.description, names)
-    return ReviewFile(
-        task, f"{entry.name}.py", description, "".join(lines), tuple(bugs), member, names
-    )
+    filename, code = f"{entry.name}.py", "".join(lines)
+    return ReviewFile(index.version, task, filename, description, code, tuple(bugs), member, names)

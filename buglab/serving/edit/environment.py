@@ -85,6 +85,7 @@ class EditEnvironment(StepwiseEnvironment[EditAction, EditObservation, EditState
             info |= {"score": episode.score, "success": episode.solved}
         return EditObservation(
             **self._workspace(episode),
+            version=episode.version,
             description=f"{problem.title}: {problem.description}",
             functions=list(problem.functions),
             test_cases=problem.test_cases,

@@ -6,7 +6,7 @@ from typing import Any
 from buglab.episodes.mlops.artifacts import ARTIFACTS
 from buglab.episodes.mlops.diagnosis import WEIGHTS, Diagnosis
 from buglab.episodes.mlops.episode import MLOpsEpisode
-from buglab.episodes.mlops.incident import Version, draw_incident
+from buglab.episodes.mlops.incident import NEWEST, Version, draw_incident
 from buglab.episodes.mlops.tasks import TASKS
 from buglab.errors import RequestError
 from buglab.seeding import resolve_seed
@@ -51,7 +51,7 @@ class MLOpsEnvironment(
         incident = draw_incident(
             resolve_seed(seed),
             Difficulty.EASY if task_id is None else Difficulty.parse(task_id, "task_id"),
-            Version.V1 if version is None else Version.parse(version, "version"),
+            NEWEST if version is None else Version.parse(version, "version"),
         )
         episode = MLOpsEpisode(incident, episode_id)
         return episode, observe(episode, {})
@@ -91,6 +91,7 @@ def observe(episode: MLOpsEpisode, result: dict[str, Any]) -> MLOpsObservation:
     recipe = episode.run.recipe
     return MLOpsObservation(
         episode_id=episode.episode_id,
+        version=episode.version.value,
         task_id=episode.task_id.value,
         task_description=TASKS[episode.task_id].description,
         run_id=recipe.run_id,

@@ -71,6 +71,7 @@ def _observe(episode: ReviewEpisode, info: dict[str, Any]) -> ReviewObservation:
     file, rules = episode.file, TASKS[episode.file.task_id]
     return ReviewObservation(
         episode_id=episode.episode_id,
+        version=file.version,
         code=file.code,
         filename=file.filename,
         description=file.description,

@@ -6,6 +6,7 @@ from buglab.episodes.edit.module import Module
 from buglab.packs.catalog import versions
 from buglab.packs.edit import edit_catalog
 from buglab.packs.freeze.edit import is_stale
+from buglab.packs.index import split_of
 from buglab.seeding import Stream
 
 DISCOUNT, TOTAL = "apply_discount", "checkout_total"
@@ -120,7 +121,7 @@ def test_printed_text_cannot_forge_a_line_of_the_report():
 @pytest.mark.parametrize("policy", [policies.oracle, policies.lookup, policies.seesaw])
 def test_in_mode_progress_the_rewards_sum_to_the_score(policy):
     episode = play(start("hard", reward_mode="progress"), policy)
-    assert sum(episode.rewards) == pytest.approx(policy is policies.oracle)
+    assert sum(episode.rewards) == pytest.approx(1 if policy is policies.oracle else 0)
 
 
 @pytest.mark.parametrize("task", ["easy", "medium", "hard"])
@@ -128,5 +129,20 @@ def test_edits_alone_mend_every_generated_problem(task):
     for seed in range(15):
         problem, results = edit_problem(task, seed)
         assert problem.difficulty == task
+        assert list(problem.functions) == list(Module(problem.buggy_code).functions)
         assert not all(result.passed for result in results)
         assert play(EditEpisode(problem, results), policies.oracle).solved
+
+
+@pytest.mark.parametrize("split", ["train", "validation", "test"])
+def test_a_seeded_task_draws_on_its_split_only(split):
+    for task in ("easy", "medium", "hard"):
+        problems = (edit_problem(task, seed, split=split, version="v1")[0] for seed in range(4))
+        assert {split_of(problem.program) for problem in problems} == {split}
+
+
+def test_a_fixed_task_takes_a_version_but_no_split():
+    assert EditEpisode(*edit_problem("easy", version="v1")).version == "v1"
+    for options, complaint in ({"version": "v0"}, "choose from v1"), ({"split": "test"}, "a seed"):
+        with pytest.raises(buglab.RequestError, match=complaint):
+            edit_problem("easy", **options)

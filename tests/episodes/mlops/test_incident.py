@@ -6,7 +6,7 @@ import pytest
 
 from buglab.episodes.mlops.artifacts import ARTIFACTS
 from buglab.episodes.mlops.faults import FAULTS
-from buglab.episodes.mlops.incident import broken_run
+from buglab.episodes.mlops.incident import Version, broken_run
 
 DIGESTS = {
     "exploding_lr": "2e0a99d4c2f1b3f4",
@@ -23,6 +23,6 @@ DIGESTS = {
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.name)
 def test_v1_artifacts_are_pinned(fault):
-    runs = [broken_run(seed, fault) for seed in range(3)]
+    runs = [broken_run(seed, fault, Version.V1) for seed in range(3)]
     text = "".join(artifact.write(run) for run in runs for artifact in ARTIFACTS.values())
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == DIGESTS[fault.name]
