@@ -15,22 +15,26 @@ def serve(
     env: options.EnvOption = Settings.env,
     pack: options.PackOption = None,
     sealed: Annotated[bool, Option("--sealed", help="No /grade, and opaque problem ids.")] = False,
+    reveal: Annotated[
+        bool, Option("--reveal", help="Let players give up and see the answer. Not for agents.")
+    ] = False,
     max_sessions: Annotated[int, Option(min=1, help="WebSocket sessions.")] = Settings.max_sessions,
     max_episodes: Annotated[int, Option(min=1, help="Open HTTP episodes.")] = Settings.max_episodes,
     idle_seconds: Annotated[
         float, Option(min=0.1, help="Until an idle episode expires.")
     ] = Settings.idle_seconds,
 ) -> None:
-    """Serve episodes over OpenEnv's WebSocket protocol and plain HTTP."""
-    from buglab.serving.server import run_server
-
+    """Serve episodes over OpenEnv's WebSocket protocol and plain HTTP, and the playground."""
     settings = Settings(
         pack=pack,
         env=env,
         sealed=sealed,
+        reveal=reveal,
         token=os.environ.get("BUGLAB_TOKEN") or None,
         max_sessions=max_sessions,
         max_episodes=max_episodes,
         idle_seconds=idle_seconds,
     )
+    from buglab.serving.server import run_server
+
     run_server(settings, host, port)

@@ -12,13 +12,15 @@ from buglab import __version__
 from buglab.serving import metrics, registry
 from buglab.serving.guard import Guard
 from buglab.serving.http import HttpEpisodes, add_episode_routes, add_error_handlers
+from buglab.serving.playground import add_episode_aids, add_page
 from buglab.serving.queue import SandboxQueue
 from buglab.serving.settings import Settings
-from buglab.serving.store import AnyEnvironment, EpisodeStore
+from buglab.serving.store import EpisodeStore
 
 
-def environment_app(kind: type[AnyEnvironment], settings: Settings, queue: SandboxQueue) -> FastAPI:
+def environment_app(name: str, settings: Settings, queue: SandboxQueue) -> FastAPI:
     """One whole OpenEnv server."""
+    kind = registry.find_game(name).environment
     # FastAPI's documentation pages load their scripts from another host.
     app = FastAPI(title=kind.name, version=__version__, docs_url=None, redoc_url=None)
     factory = functools.partial(kind, settings)
@@ -29,6 +31,7 @@ def environment_app(kind: type[AnyEnvironment], settings: Settings, queue: Sandb
     add_error_handlers(app)
     add_episode_routes(app, app.state.episodes)
     kind.add_routes(app, settings)
+    add_episode_aids(app, name, settings)
     limits = ConcurrencyConfig(
         max_concurrent_envs=settings.max_sessions, session_timeout=settings.idle_seconds
     )
@@ -48,12 +51,13 @@ def environment_app(kind: type[AnyEnvironment], settings: Settings, queue: Sandb
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
     queue = SandboxQueue()
-    app = environment_app(registry.find_game(settings.env).environment, settings, queue)
+    app = environment_app(settings.env, settings, queue)
     mounted = [name for name in registry.NAMES if name != settings.env == registry.DEFAULT]
     for name in mounted:
-        inner = environment_app(registry.find_game(name).environment, settings, queue)
+        inner = environment_app(name, settings, queue)
         # First, or OpenEnv's `/{env_name}/tasks` and the like would answer for the mount.
         app.router.routes.insert(0, Mount(f"/{name}", inner))
+    add_page(app, settings, {settings.env: ""} | {name: f"{name}/" for name in mounted})
 
     @app.get("/metrics", response_class=Response)
     async def prometheus_metrics() -> Response:

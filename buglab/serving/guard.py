@@ -1,6 +1,8 @@
 """What every connection passes first: the token, the size limit, and a check of its JSON."""
 
 import asyncio
+import base64
+import contextlib
 import hmac
 import json
 from typing import Any
@@ -13,6 +15,8 @@ from buglab.serving.http import refusal
 from buglab.serving.settings import MAX_BODY_BYTES, Settings
 
 _MAX_NESTING = 32
+_CHALLENGES = ("Bearer", 'Basic realm="BugLab", charset="UTF-8"')
+"""The second makes a browser ask for the token, as a password."""
 
 
 def _nesting(value: Any) -> int:
@@ -44,6 +48,22 @@ def clean_json(data: str | bytes) -> bytes:
     return json.dumps(value, ensure_ascii=False, allow_nan=False).encode(errors="replace")
 
 
+def _offered_token(scope: Scope) -> bytes:
+    headers = Headers(scope=scope)
+    scheme, _, credentials = headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return credentials.encode("latin-1")
+    # A browser adds a remembered password to other sites' forms and WebSockets too. Those sites
+    # can neither read the answer to a GET nor call a body JSON.
+    is_own = scope["type"] == "http" and (
+        scope["method"] == "GET" or headers.get("content-type") == "application/json"
+    )
+    if scheme.lower() == "basic" and is_own:
+        with contextlib.suppress(ValueError):
+            return base64.b64decode(credentials).partition(b":")[2]
+    return b""
+
+
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings, public_paths: frozenset[str]) -> None:
         self.app, self.settings, self.public_paths = app, settings, public_paths
@@ -52,7 +72,10 @@ class Guard:
         if scope["type"] == "lifespan":
             await self.app(scope, receive, send)
         elif not self._is_authorized(scope):
-            await refusal(401, "send `Authorization: Bearer TOKEN`")(scope, receive, send)
+            response = refusal(401, "send `Authorization: Bearer TOKEN`")
+            for challenge in _CHALLENGES:
+                response.headers.append("WWW-Authenticate", challenge)
+            await response(scope, receive, send)
         elif scope["type"] == "websocket":
             with metrics.SESSIONS.track_inprogress():
                 await self.app(scope, lambda: self._next_frame(receive, send), send)
@@ -62,12 +85,11 @@ class Guard:
             await self.app(scope, receive, send)
 
     def _is_authorized(self, scope: Scope) -> bool:
-        if self.settings.token is None or scope["path"] in self.public_paths:
+        path = scope["path"].removeprefix(scope.get("root_path", ""))
+        if self.settings.token is None or path in self.public_paths:
             return True
-        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and hmac.compare_digest(
-            token.encode("latin-1"), self.settings.token.encode()
-        )
+        offered = _offered_token(scope)
+        return bool(offered) and hmac.compare_digest(offered, self.settings.token.encode())
 
     async def _post(self, scope: Scope, receive: Receive, send: Send) -> None:
         declared = Headers(scope=scope).get("content-length", "")

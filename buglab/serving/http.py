@@ -1,5 +1,6 @@
 """Episodes over plain HTTP, in OpenEnv's envelope, and the status of each kind of error."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -48,8 +49,7 @@ class Envelope(BaseModel):
 
 def refusal(status: int, detail: str) -> JSONResponse:
     metrics.REFUSALS.labels(status).inc()
-    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
-    return JSONResponse({"detail": detail}, status, headers)
+    return JSONResponse({"detail": detail}, status, {"Retry-After": "1"} if status == 429 else None)
 
 
 def explain(error: ValidationError | RequestValidationError) -> str:
@@ -65,6 +65,7 @@ class HttpEpisodes:
         self, factory: Callable[[], AnyEnvironment], store: EpisodeStore, queue: SandboxQueue
     ) -> None:
         self._factory, self._queue, self.store = factory, queue, store
+        self._stepping: Counter[AnyEnvironment] = Counter()
 
     async def reset(self, options: dict[str, Any]) -> Any:
         environment = self._factory()
@@ -83,9 +84,26 @@ class HttpEpisodes:
         except ValidationError as error:
             fields = ", ".join(environment.action_type.model_fields)
             raise RequestError(f"bad action: {explain(error)}. Its fields are {fields}") from error
-        observation = await self._queue.run(environment.step, checked)
+        self._stepping[environment] += 1
+        try:
+            observation = await self._queue.run(environment.step, checked)
+        finally:
+            self._stepping[environment] -= 1
+            if not self._stepping[environment]:
+                del self._stepping[environment]
         self.store.note_step(environment)
         return observation
+
+    def end(self, episode_id: str) -> Any:
+        """End an episode where it stands, with no reward, and return it."""
+        environment = self.store.get(episode_id)
+        # A step that came back later would open the episode again.
+        if environment in self._stepping:
+            raise EpisodeStateError("a step of this episode is still running; try again after it")
+        assert environment.episode is not None
+        environment.episode.done = True
+        self.store.note_step(environment)
+        return environment.episode
 
 
 def add_episode_routes(app: FastAPI, episodes: HttpEpisodes) -> None:

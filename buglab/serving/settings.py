@@ -4,6 +4,7 @@ import os
 import secrets
 from dataclasses import dataclass, field
 
+from buglab.errors import RequestError
 from buglab.serving import registry
 
 MAX_BODY_BYTES = 8 << 20
@@ -18,8 +19,14 @@ class Settings:
     env: str = registry.DEFAULT
     """The environment at the root. Only the default has the others under it."""
     sealed: bool = False
+    reveal: bool = False
+    """Whether anyone who can reach the server may end an episode and see its answer."""
     token: str | None = field(default=None, repr=False)
     max_sessions: int = 512
     max_episodes: int = 20_000
     idle_seconds: float = 1800.0
     sealing_key: bytes = field(default_factory=lambda: secrets.token_bytes(32), repr=False)
+
+    def __post_init__(self) -> None:
+        if self.reveal and self.sealed:
+            raise RequestError("--reveal gives away the answers that --sealed keeps; choose one")

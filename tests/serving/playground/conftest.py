@@ -1,0 +1,99 @@
+"""Servers that run inside the tests' process, and a real Chromium to visit them."""
+
+import shutil
+import socket
+import threading
+from contextlib import ExitStack
+
+import pytest
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from buglab.serving.app import create_app
+from buglab.serving.settings import Settings
+
+QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking")
+
+
+@pytest.fixture(scope="module")
+def serve():
+    """From settings to a page's address. A thread saves importing OpenEnv for each server."""
+
+    def start(prefix="", **settings):
+        app = create_app(Settings(**settings))
+        app = Starlette(routes=[Mount(prefix, app)]) if prefix else app
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(setattr, server, "should_exit", True)
+        return f"http://127.0.0.1:{listener.getsockname()[1]}{prefix}/"
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+
+    def settle(self):
+        self.page.wait_for_selector('main[aria-busy="false"]', state="attached")
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def press(self, keys):
+        self.page.keyboard.press(keys)
+        self.settle()
+
+    def field(self, label):
+        return self.page.get_by_label(label).first
+
+    def card(self, title):
+        return self.page.get_by_role("region", name=title, exact=True)
+
+    def text(self, title):
+        return " ".join(self.card(title).inner_text().split())
+
+    @property
+    def editor(self):
+        return self.page.get_by_role("textbox", name="Code")
+
+    @property
+    def notice(self):
+        return self.page.get_by_role("alert").inner_text()
+
+
+@pytest.fixture
+def visit(browser):
+    """Any script error, breach of the page's policy or request elsewhere fails the test."""
+    faults = []
+
+    def open_page(url, **options):
+        context = browser.new_context(**options)
+        stack.callback(context.close)
+        page, home = context.new_page(), url.partition("#")[0]
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Failed to load" in said.text or faults.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith(home) or faults.append(sent.url))
+        page.goto(url)
+        visitor = Visitor(page)
+        visitor.settle()
+        return visitor
+
+    with ExitStack() as stack:
+        yield open_page
+    assert faults == []
