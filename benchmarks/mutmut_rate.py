@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.packs import cost_of, pack, spread_of
+from buglab.model import RAISES, Case
 from buglab.packs.catalog import open_catalog
 from buglab.packs.lock import FrozenMember
 
@@ -22,17 +23,22 @@ pytest_add_cli_args_test_selection = ["tests"]
 """
 
 
+def check_of(function: str, case: Case) -> str:
+    call = f"{function}({case.input})"
+    if case.expected_output.startswith(RAISES):
+        return f"    with pytest.raises({case.expected_output.removeprefix(RAISES)}): {call}\n"
+    return f"    assert {call} == {case.expected_output}\n"
+
+
 def write_project(members: list[FrozenMember], folder: Path) -> None:
     for name in ("programs", "tests"):
         (folder / name).mkdir()
     (folder / "pyproject.toml").write_text(_SETTINGS, encoding="utf-8")
     (folder / "programs" / "__init__.py").touch()
     for number, member in enumerate(members):
-        checks = "".join(
-            f"    assert {member.entry_point}({case.input}) == {case.expected_output}\n"
-            for case in member.suite.cases
-        )
-        test = f"from programs.p{number} import {member.entry_point}\n\ndef test_it():\n{checks}"
+        checks = "".join(check_of(member.entry_point, case) for case in member.suite.cases)
+        imports = f"import pytest\nfrom programs.p{number} import {member.entry_point}\n"
+        test = f"{imports}\ndef test_it():\n{checks}"
         (folder / "programs" / f"p{number}.py").write_text(member.code, encoding="utf-8")
         (folder / "tests" / f"test_p{number}.py").write_text(test, encoding="utf-8")
 

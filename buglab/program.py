@@ -1,6 +1,8 @@
 """Reads a seed program's file: the code that agents see, and its spec under each set of rules."""
 
 import ast
+import io
+import re
 import sys
 import tokenize
 import types
@@ -13,6 +15,9 @@ from buglab.errors import ProgramError
 from buglab.spec import Example, Spec, Variant
 
 MARKER = "# ---- spec ----"
+MARKER_LINE = re.compile(r"^# ?-{2,} ?spec ?-{2,}[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_FILE_HEADER = re.compile(r"\A(#!.*\n)?([ \t]*#.*coding[:=].*\n)?")
+"""These lines speak of the file, and mean nothing in the code that agents see."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Member:
         """The definition of a function of the spec, and the spec's lines."""
         for node in ast.parse(self.spec_source).body:
             if isinstance(node, ast.FunctionDef) and node.name == function.__name__:
-                return node, self.spec_source.splitlines(keepends=True)
+                return node, _lines(self.spec_source)
         raise ProgramError(f"{function.__name__} must be defined with `def`, below the spec line")
 
     def accepts_source(self) -> str | None:
@@ -40,12 +45,17 @@ class Member:
         return f"from __future__ import annotations\n\n{source}"
 
 
+def _lines(source: str) -> list[str]:
+    """Unlike Python, `str.splitlines` would break at a form feed too."""
+    return io.StringIO(source).readlines()
+
+
 def read_source(path: Path) -> str:
     """A Python file's text, decoded as Python itself would, with `\\n` line ends."""
     try:
         with tokenize.open(path) as file:
             return file.read()
-    except (SyntaxError, UnicodeError, OSError) as error:
+    except (SyntaxError, UnicodeError, LookupError, OSError) as error:
         raise ProgramError(f"cannot read {path.name}: {error}") from error
 
 
@@ -63,9 +73,10 @@ def load_members(path: Path) -> list[Member]:
 
 
 def _load(source: str, path: Path) -> Member:
-    code, marker, spec_source = source.partition(MARKER)
+    marker = MARKER_LINE.search(source)
     if not marker:
         raise ProgramError(f"the line `{MARKER}` is missing")
+    code, spec_source = _FILE_HEADER.sub("", source[: marker.start()]), source[marker.end() :]
     module = types.ModuleType(f"buglab_seed_{path.stem}")
     # Dataclasses look their module up by name.
     sys.modules[module.__name__] = module
@@ -82,7 +93,7 @@ def _load(source: str, path: Path) -> Member:
 
 
 def _apply(variant: Variant, source: str) -> str:
-    lines = source.splitlines(keepends=True)
+    lines = _lines(source)
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.keyword) and node.arg == "variants":
             encoded = [line.encode() for line in lines[node.lineno - 1 : node.end_lineno]]

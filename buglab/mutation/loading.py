@@ -20,12 +20,16 @@ def load_mutators(folder: Path) -> list[Mutator[Any]]:
     if not folder.is_dir():
         raise ProgramError(f"{folder}: no such folder of mutators")
     found: dict[str, tuple[Mutator[Any], Path]] = {}
-    for path in sorted(folder.glob("*.py")):
+    for path in sorted(folder.glob("*.[pP][yY]")):
+        if path.suffix != ".py":
+            raise ProgramError(f"{path}: the name of a mutator file must end in a lower-case .py")
         for mutator in _defined_in(path):
             if mutator.name in found:
                 other = found[mutator.name][1]
                 raise ProgramError(f"{path}: the name {mutator.name} is already taken in {other}")
             found[mutator.name] = mutator, path
+    if not found:
+        raise ProgramError(f"{folder}: no .py file in it defines a subclass of Mutator")
     return [found[name][0] for name in sorted(found)]
 
 
@@ -44,7 +48,7 @@ def _defined_in(path: Path) -> list[Mutator[Any]]:
             and cls.__module__ == module.__name__
             and not cls.__name__.startswith("_")
         ]
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise ProgramError(f"{path}: {type(error).__name__}: {error}") from error
     for mutator in mutators:
         if lack := _lack(mutator):

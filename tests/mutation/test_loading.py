@@ -69,6 +69,15 @@ def test_a_missing_folder_is_refused(tmp_path):
         load_mutators(tmp_path / "absent")
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "cause"), [("mine.PY", GOOD, "lower-case"), ("mine.py", "", "no .py file")]
+)
+def test_a_folder_whose_mutators_would_go_unused_is_refused(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(ProgramError, match=cause):
+        load_mutators(tmp_path)
+
+
 def test_every_category_has_five_built_in_mutators_in_its_own_file():
     folder = Path(__file__).parents[2] / "mutators"
     mutators = load_mutators(folder)

@@ -3,20 +3,27 @@
 import ast
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from buglab.errors import ProgramError
 from buglab.packs.importers.imported import Imported
+from buglab.packs.importers.linking import Linker
 from buglab.packs.importers.purity import impurity
 from buglab.packs.importers.recording import examples_in
-from buglab.packs.importers.slicing import Module, global_names
+from buglab.packs.importers.slicing import Module, Slice, global_names
 
 _MAX_DESCRIPTION_CHARS = 300
 
 
 class PythonFile:
-    def __init__(self, source: str, stem: str) -> None:
+    def __init__(
+        self, source: str, stem: str, path: Path | None = None, linker: Linker | None = None
+    ) -> None:
+        """With a `path`, what the source imports from the files around it comes along."""
         self.module, self.stem = Module(source), stem
+        self._path, self._linker = path, linker or Linker()
         self._docstrings: defaultdict[str, list[str]] = defaultdict(list)
         own = "|".join(self.module.definitions)
         qualified = re.compile(rf"(?<![\w.]){re.escape(stem)}\.(?=(?:{own})\()")
@@ -27,13 +34,17 @@ class PythonFile:
             for name in set(re.findall(r"\w+", sources)):
                 self._docstrings[name].append(docstring)
 
+    def slice(self, names: Iterable[str]) -> Slice:
+        part = self.module.slice(names)
+        return self._linker.linked(part, self._path) if self._path else part
+
     def program(self, name: str) -> Imported:
         """The definition `name` with what it needs. A ProgramError says why it is unfit."""
         node = self.module.definitions[name]
         if not isinstance(node, ast.FunctionDef):
             kind = "a class" if isinstance(node, ast.ClassDef) else "async"
             raise ProgramError(f"not a plain function: it is {kind}")
-        code = self.module.slice([name]).code
+        code = self.slice([name]).code
         if reason := impurity(code):
             raise ProgramError(reason)
         summary = " ".join((ast.get_docstring(node) or "").split("\n\n")[0].split(">>>")[0].split())
@@ -54,5 +65,7 @@ class PythonFile:
             for example in examples_in(docstring):
                 with suppress(ProgramError):
                     used |= global_names(example.source)
-        code = self.module.slice(used).code if len(used) > 1 else ""
+        code = ""
+        with suppress(ProgramError):
+            code = self.slice(used).code if len(used) > 1 else ""
         return "" if impurity(code, may_print=True) else code

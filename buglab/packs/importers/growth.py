@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from buglab.packs.importers.slicing import parsed
-from buglab.packs.importers.traits import BRACKETS, is_balanced, relations, shared_traits
+from buglab.packs.importers.traits import BRACKETS, is_balanced, shared_relations, shared_traits
 from buglab.sandbox import values
 from buglab.seeding import Stream
 
@@ -92,7 +92,7 @@ class _Grower:
         else:
             return lambda value: self.stream.pick(seen)
         fits = shared_traits(seen)
-        return lambda value: changed if fits(changed := change(value)) else value
+        return lambda value: new if (new := change(value)) != value and fits(new) else value
 
     @staticmethod
     def _are_records(seen: list[Any]) -> bool:
@@ -107,15 +107,16 @@ class _Grower:
     def record(self, seen: Sequence[Sequence[Any]]) -> Vary:
         varies = [self.any(column) for column in zip(*seen, strict=True)]
         # Relations are quadratic in the fields, and a long record is rather a row of items.
-        related = relations if len(varies) <= 2 * _MAX_FIELDS else lambda fields: set()
-        ties = set.intersection(*map(related, seen[:50]))
+        tied = shared_relations(seen[:50] if len(varies) <= 2 * _MAX_FIELDS else [()])
 
         def vary(value: Sequence[Any]) -> Any:
             if not varies:
                 return value
             fields, at = list(value), self.stream.below(len(varies))
             fields[at] = varies[at](fields[at])
-            return type(seen[0])(fields) if not ties or ties <= related(fields) else value  # type: ignore[call-arg]
+            if fields[at] is value[at] or not tied(fields):
+                return value
+            return type(seen[0])(fields)  # type: ignore[call-arg]
 
         return vary
 

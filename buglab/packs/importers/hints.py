@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Any
@@ -24,6 +25,8 @@ _LETTERS = "aabcdeeiostABE"
 _LISTS = {"list", "sequence", "mutablesequence", "iterable", "collection"}
 _SETS = {"set", "abstractset", "mutableset"}
 _MAPPINGS = {"dict", "mapping", "mutablemapping"}
+_ANY_ITEMS = dict.fromkeys(_LISTS | _SETS, ("int",)) | dict.fromkeys(_MAPPINGS, ("str", "int"))
+_VAGUE = re.compile(rf"\b(str|bytes|any|({'|'.join(_ANY_ITEMS)})(?!\[))\b", re.IGNORECASE)
 _BOUNDS = (("lo", "hi"), ("min", "max"), ("start", "end"), ("start", "stop"), ("lower", "upper"))
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
 _RANGE = re.compile(
@@ -46,6 +49,8 @@ class _Limits:
     distinct: bool
     pieces: Sequence[str]
     """What its texts are made of."""
+    words: Sequence[str]
+    """The texts that the code itself names, such as the keys of a table."""
 
 
 def _prose(function: ast.FunctionDef) -> str:
@@ -97,6 +102,7 @@ def _limits(function: ast.FunctionDef, name: str, code: str, examples: Sequence[
         and not does(r"sort\w*\("),
         distinct=says(r"(?<!number )\b(of|are|be) (all )?(distinct|unique)|no duplicates"),
         pieces=[*_LETTERS, *[" "] * 3 * says("word|space|sentence"), *texts],
+        words=texts,
     )
 
 
@@ -151,8 +157,10 @@ class _Reader:
 
         # Only `sampled_from` makes leaves: other strategies borrow constants from loaded modules.
         whole = [int(number) for number in limits.numbers if number == int(number)]
+        # Where a hint allows any item, integers will do.
+        parts = parts or [ast.Name(kind) for kind in _ANY_ITEMS.get(name.lower(), ())]
         match name.lower(), parts:
-            case "int", [] if whole:
+            case "int" | "any", [] if whole:
                 return st.sampled_from(whole)
             case "float", []:
                 top = max(limits.numbers)
@@ -163,7 +171,7 @@ class _Reader:
             case "str" | "bytes" as kind, []:
                 piece = st.sampled_from(limits.pieces)
                 texts = st.lists(piece, min_size=least, max_size=2 * most).map("".join)
-                texts = st.one_of(texts, texts, piece)
+                texts = st.one_of(texts, texts, piece, st.sampled_from(limits.words or ["a"]))
                 return texts if kind == "str" else texts.map(lambda t: t.encode(errors="replace"))
             case "optional", [part]:
                 return self.strategy(part, limits, depth) | st.none()
@@ -210,8 +218,8 @@ def draw_hinted(code: str, entry_point: str, examples: Sequence[str]) -> list[st
             if parameter.annotation is None:
                 raise LookupError
             hint = parameter.annotation
-            # A text often has a format, which examples show and a hint does not.
-            if shown and re.search(r"\b(str|bytes)\b", ast.unparse(hint)):
+            # A text often has a format, and items a type, that examples show and a hint does not.
+            if shown and _VAGUE.search(ast.unparse(hint)):
                 raise LookupError
             strategies.append(reader.strategy(hint, _limits(function, parameter.arg, code, shown)))
             hinted = True
@@ -225,6 +233,13 @@ def draw_hinted(code: str, entry_point: str, examples: Sequence[str]) -> list[st
                 raise ProgramError(
                     f"no inputs: `{parameter.arg}` has {lack}, and no example"
                 ) from None
+    rest: Strategy = st.just([])
+    if signature.vararg and signature.vararg.annotation and len(strategies) == len(parameters):
+        hint = ast.Subscript(ast.Name("list"), signature.vararg.annotation)
+        with suppress(LookupError, ValueError):
+            if not calls:
+                rest = reader.strategy(hint, _limits(function, signature.vararg.arg, code, []))
+                hinted = True
     if not hinted:
         if calls:
             return []
@@ -235,7 +250,7 @@ def draw_hinted(code: str, entry_point: str, examples: Sequence[str]) -> list[st
     wanted = set.intersection(*(set(size_relations(call)) for call in calls)) if calls else set()
 
     def arranged(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-        fields = list(arguments)
+        fields = [*arguments[:-1], *arguments[-1]]
         for (i, lower), (j, upper) in permutations(enumerate(names), 2):
             numeric = all(type(fields[n]) in (int, float) for n in (i, j))
             if numeric and _is_bound_pair(lower, upper) and fields[i] > fields[j]:
@@ -244,5 +259,5 @@ def draw_hinted(code: str, entry_point: str, examples: Sequence[str]) -> list[st
                 fields[i] = fields[i][: len(fields[j])]
         return tuple(fields)
 
-    drawn = draw(st.tuples(*strategies).map(arranged), DRAWS, stable_hash("hints", code))
+    drawn = draw(st.tuples(*strategies, rest).map(arranged), DRAWS, stable_hash("hints", code))
     return [text for text in drawn if wanted <= set(size_relations(values.read_all(text)))]

@@ -24,9 +24,10 @@ from buglab.packs.importers.screening import (
 from buglab.packs.importers.slicing import parsed
 from buglab.packs.lock import FrozenBug, Lock
 from buglab.packs.render import splices_between
+from buglab.sandbox import Status
 from buglab.taxonomy import Category, Difficulty, task_of
 
-IMPORTER = 1
+IMPORTER = 2
 """Raise this when a change to importing should make every imported lock stale."""
 
 MAX_CODE_CHARS = 20_000
@@ -91,6 +92,8 @@ class Imported:
             drawn = free_of_set_order(self.code, self.entry_point, drawn, recording.tolerance)
         if self.buggy_code is not None:
             given, drawn = self._within_limits(given), self._within_limits(drawn)
+        if not (given or drawn):
+            raise ProgramError(f"no inputs: {self._why_none(recording)}")
         _check_enough([*given, *drawn])
         return Subject(
             code=self.code,
@@ -149,6 +152,20 @@ class Imported:
         known = {answer.input for answer in given}
         return [answer for answer in dict.fromkeys([*grown, *fair]) if answer.input not in known]
 
+    def _why_none(self, recording: Recording) -> str:
+        tried = recording.inputs
+        if not (tried or self.tests):
+            tried = draw_hinted(self.code, self.entry_point, [])
+        if not tried:
+            return "no test calls it with plain data"
+        outcomes = outcomes_of(self.code, self.entry_point, tried[:MIN_TESTS]).values()
+        for outcome in outcomes:
+            if outcome.status is Status.NOT_PLAIN:
+                return f"it returns a `{outcome.data.decode(errors='replace')}`, not plain data"
+        if any(outcome.status is Status.RAISED for outcome in outcomes):
+            return "it raises on those that were tried; add doctests"
+        return "those that were tried take too many steps, or have no answer that fits a test"
+
     def _within_limits(self, answers: list[Answer]) -> list[Answer]:
         """Those on which the buggy code does not fail by time or memory, as machines differ."""
         assert self.buggy_code is not None
@@ -171,8 +188,6 @@ def _is_promised(function: ast.FunctionDef) -> bool:
 
 
 def _check_enough(answers: Sequence[Answer]) -> None:
-    if not answers:
-        raise ProgramError("no inputs: none on which it takes and returns plain data")
     if len(answers) < MIN_TESTS:
         raise ProgramError(f"no inputs: {len(answers)} of the {MIN_TESTS} that a problem needs")
     if all(answer.raises for answer in answers):

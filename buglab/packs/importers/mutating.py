@@ -14,9 +14,9 @@ from buglab.mutation import Mutant, Mutator, mutants
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.freeze.build import builtin_mutators, mutators_in
 from buglab.packs.importers.functions import PythonFile
+from buglab.packs.importers.linking import read_python
 from buglab.packs.importers.packing import private_hypothesis_storage
 from buglab.packs.importers.slicing import Slice
-from buglab.packs.importers.sources import read_python
 from buglab.packs.render import split_lines
 from buglab.sandbox import Code
 from buglab.seeding import Stream
@@ -87,7 +87,7 @@ def _verified(
     file: PythonFile, name: str, data: bytes, mutators: Sequence[Mutator[Any]], stream: Stream
 ) -> Mutation | None:
     bench = Bench(file.program(name).subject())
-    part = file.module.slice([name])
+    part = file.slice([name])
     for mutant in _in_seeded_order(mutants(part.code, mutators, per_mutator=_PER_MUTATOR), stream):
         applied = _applied(data, part, mutant)
         failures = bench.search(Code(mutant.code)) if applied else None
@@ -105,7 +105,7 @@ def mutate_file(
 ) -> Mutation:
     """A verified mutant if one is found, and otherwise any. The file runs only in the sandbox."""
     source, data = read_python(path), path.read_bytes()
-    file = PythonFile(source, path.stem)
+    file = PythonFile(source, path.stem, path)
     every = mutators_in((*builtin_mutators(), *folders))
     mutators = [m for m in every if not m.costly and category in (None, m.category)]
     stream = Stream("mutate", seed)

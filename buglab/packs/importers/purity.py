@@ -22,8 +22,18 @@ _CHANCE = (
 
 def impurity(code: str, *, may_print: bool = False) -> str | None:
     """The first reason why `code` is not a pure program that the sandbox can run."""
-    tree = parsed(code)
-    for module in _imported(tree):
+    if reason := unfit_import(code):
+        return reason
+    for name in _used(parsed(code), global_names(code)):
+        if name in _IO and not (may_print and name == "print"):
+            return f"does I/O: it uses {name}"
+        if name in _CHANCE or ("." in name and name.startswith(_CHANCE[1:])):
+            return f"not deterministic: it uses {name}"
+    return None
+
+
+def unfit_import(code: str) -> str | None:
+    for module in _imported(parsed(code)):
         package = module.partition(".")[0]
         if module in ALLOWED:
             continue
@@ -31,14 +41,11 @@ def impurity(code: str, *, may_print: bool = False) -> str | None:
             return f"does I/O: it imports {module}"
         if package in _CHANCE_MODULES:
             return f"not deterministic: it imports {module}"
+        if not package:
+            return f"cannot be joined: `from {module} import` names no function or constant there"
         if package in sys.stdlib_module_names:
             return f"needs a module that the sandbox lacks: {module}"
         return f"needs a third-party import: {module}"
-    for name in _used(tree, global_names(code)):
-        if name in _IO and not (may_print and name == "print"):
-            return f"does I/O: it uses {name}"
-        if name in _CHANCE or ("." in name and name.startswith(_CHANCE[1:])):
-            return f"not deterministic: it uses {name}"
     return None
 
 

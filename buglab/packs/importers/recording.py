@@ -12,6 +12,7 @@ from typing import Any
 
 from buglab import sandbox
 from buglab.errors import ProgramError, SandboxError
+from buglab.packs.importers.purity import unfit_import
 from buglab.packs.importers.slicing import parsed
 from buglab.sandbox import Code, Job, Status, values
 
@@ -62,8 +63,8 @@ def _as_text(calls: Iterable[str]) -> list[str]:
 
 def record_tests(code: str, entry_point: str, tests: str) -> Recording:
     failure, calls, one_answer, near = _ask("record_tests", code, entry_point, tests)
-    if failure.startswith("ImportError"):
-        raise ProgramError(f"needs a third-party import: its tests raise {failure}")
+    if failure.startswith("ImportError") and (reason := unfit_import(tests)):
+        raise ProgramError(f"{reason}, in its tests")
     if failure:
         place = "".join(f" after {entry_point}({text})" for text in _as_text(calls[-1:]))
         raise ProgramError(f"fails its own tests: {failure}{place}")

@@ -14,8 +14,9 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, Field, ValidationE
 
 from buglab.errors import ProgramError
 from buglab.packs.importers.imported import Imported
-from buglab.packs.importers.purity import impurity
+from buglab.packs.importers.purity import impurity, unfit_import
 from buglab.packs.importers.slicing import Module, global_names, parsed
+from buglab.sandbox.guest.modules import ALLOWED
 
 SUFFIXES = (".jsonl", ".json", ".gz")
 MAX_FILE_CHARS = 200_000_000
@@ -35,20 +36,32 @@ def _tidy(code: str) -> str:
     return code.lstrip("\n").rstrip() + "\n"
 
 
+def _with_modules(tests: str, module: Module) -> str:
+    """Tests often leave it to their harness to import `math` and the like."""
+    unbound = global_names(tests) - module.names - Module(tests).names
+    return "".join(f"import {name}\n" for name in sorted(unbound.intersection(ALLOWED))) + tests
+
+
+def _is_check(node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(ast.Call(ast.Name("check"))):
+            return True
+    return False
+
+
 class HumanEvalRow(BaseModel):
     prompt: Text
     canonical_solution: Text
     test: Text
-    entry_point: str
+    entry_point: Annotated[str, AfterValidator(str.strip)]
     buggy_solution: Text | None = None
 
     def programs(self, name: str, title: str, domain: str) -> Iterator[Imported]:
-        code = _tidy(self.prompt + self.canonical_solution)
-        module = Module(code)
+        module = Module(self.prompt + self.canonical_solution)
         _checked(module, self.entry_point)
-        tests = self.test
+        tests, checks = _with_modules(self.test, module), Module(self.test)
         # HumanEval leaves the call of `check` to its harness, and HumanEvalPack makes it.
-        if "check" in Module(tests).definitions and "check" not in global_names(tests):
+        if "check" in checks.definitions and not any(map(_is_check, checks.body)):
             tests += f"\n\ncheck({self.entry_point})\n"
         docstring = ast.get_docstring(module.definitions[self.entry_point]) or ""
         program = Imported(
@@ -56,15 +69,22 @@ class HumanEvalRow(BaseModel):
             domain=domain,
             title=title,
             description=f"`{self.entry_point}` must do what its docstring says.",
-            code=code,
+            code=self._code(self.canonical_solution),
             entry_point=self.entry_point,
             tests=tests,
             docstrings=(docstring,) if ">>>" in docstring else (),
         )
         yield program
         if self.buggy_solution and self.buggy_solution.strip():
-            buggy_code = _tidy(self.prompt + self.buggy_solution)
+            buggy_code = self._code(self.buggy_solution)
             yield replace(program, name=name + CURATED_SUFFIX, buggy_code=buggy_code)
+
+    def _code(self, solution: str) -> str:
+        """Word for word, unless the prompt imports what the sandbox lacks and nothing needs."""
+        code = _tidy(self.prompt + solution)
+        if unfit_import(self.prompt + self.canonical_solution):
+            return Module(code).slice({self.entry_point, *global_names(self.test)}).code
+        return code
 
 
 class MbppRow(BaseModel):
@@ -94,7 +114,7 @@ class MbppRow(BaseModel):
             description=self.text.strip(),
             code=module.slice({entry_point, *global_names(tests)}).code,
             entry_point=entry_point,
-            tests=tests,
+            tests=_with_modules(tests, module),
         )
 
 
@@ -118,6 +138,8 @@ def read_rows(path: Path) -> list[tuple[str, Any]]:
         raise ProgramError(f"cannot be read: {error}") from error
     if len(text) > MAX_FILE_CHARS:
         raise ProgramError(f"too long: over {MAX_FILE_CHARS:,} characters")
+    if not text.strip():
+        raise ProgramError("cannot be read: it is empty")
     whole = _parsed_line(text)
     if not isinstance(whole, ProgramError):
         rows = whole if isinstance(whole, list) else [whole]

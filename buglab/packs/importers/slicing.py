@@ -109,6 +109,7 @@ class Module:
         for number, node in enumerate(self.body):
             for name in set(_written(node, modules)):
                 self._writers[name].append(number)
+        self.names = set(self._writers)
         self._futures = [
             n for n, node in enumerate(self.body) if getattr(node, "module", "") == "__future__"
         ]
@@ -147,12 +148,16 @@ class Module:
                 trimmed = copy.copy(node)
                 trimmed.names = used
                 return _unparsed(trimmed)
-        first = min(n.lineno for n in (node, *getattr(node, "decorator_list", ()))) - 1
-        end = node.end_lineno or node.lineno
-        shares_a_line = self.lines[end - 1].encode()[node.end_col_offset :].lstrip()[:1] == b";"
+        span = self.span(node)
+        shares_a_line = self.lines[span][-1].encode()[node.end_col_offset :].lstrip()[:1] == b";"
         if node.col_offset or shares_a_line:
             return _unparsed(node)
-        return [(self.lines[line], line) for line in range(first, end)]
+        return [(self.lines[line], line) for line in range(span.start, span.stop)]
+
+    @staticmethod
+    def span(node: ast.stmt) -> builtins.slice:
+        first = min(n.lineno for n in (node, *getattr(node, "decorator_list", ())))
+        return slice(first - 1, node.end_lineno)
 
 
 def _is_import(node: ast.stmt | None) -> bool:

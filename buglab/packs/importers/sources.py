@@ -14,13 +14,13 @@ from buglab.packs.freeze.build import SeedFile
 from buglab.packs.importers import rows
 from buglab.packs.importers.functions import PythonFile
 from buglab.packs.importers.imported import Imported
-from buglab.program import MARKER, read_source
+from buglab.packs.importers.linking import Linker, read_python
+from buglab.program import MARKER_LINE
 from buglab.seeding import stable_hash
 
-MAX_SOURCE_BYTES = 2_000_000
 _SUFFIXES = (".py", *rows.SUFFIXES)
 _FOREIGN_FOLDERS = {"__pycache__", "node_modules", "site-packages"}
-_SEED = re.compile(rf"^{MARKER}\s*$.*^SPEC\b", re.MULTILINE | re.DOTALL)
+_SPEC = re.compile(r"^SPEC\b", re.MULTILINE)
 
 
 class Skip(NamedTuple):
@@ -58,10 +58,9 @@ class Found:
             self.programs[program.name], self.labels[program.name] = program, label
 
 
-def read_python(path: Path) -> str:
-    if path.stat().st_size > MAX_SOURCE_BYTES:
-        raise ProgramError(f"too long: over {MAX_SOURCE_BYTES:,} bytes")
-    return read_source(path)
+def _is_seed(source: str) -> bool:
+    marker = MARKER_LINE.search(source)
+    return bool(marker and _SPEC.search(source, marker.end()))
 
 
 def _is_foreign(folder: Path, ignored: Sequence[Path]) -> bool:
@@ -93,7 +92,7 @@ def files_in(paths: Sequence[Path], ignored: Sequence[Path]) -> list[Path]:
 
 def find_programs(files: Sequence[Path], *, seeds: bool) -> Found:
     """Without `seeds`, a seed file is read as ordinary code, and so is not run here."""
-    found = Found()
+    found, linker = Found(), Linker()
     for path in files:
         stem = path.name.partition(".")[0]
         stem = re.sub(r"[^\w-]+", "-", path.resolve().parent.name if stem == "__init__" else stem)
@@ -106,10 +105,10 @@ def find_programs(files: Sequence[Path], *, seeds: bool) -> Found:
                             found.add(program, label + " (buggy)" * bool(program.buggy_code))
             elif path.suffix.lower() != ".py":
                 raise ProgramError(f"cannot be read: its name must end in {', '.join(_SUFFIXES)}")
-            elif _SEED.search(source := read_python(path)) and seeds:
+            elif _is_seed(source := read_python(path)) and seeds:
                 found.add(SeedFile(path), str(path))
             else:
-                file = PythonFile(source, stem)
+                file = PythonFile(source, stem, path, linker)
                 if not file.module.definitions:
                     raise ProgramError("defines no function")
                 for name in file.module.definitions:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, pairwise, permutations
 from typing import Any
 
@@ -115,6 +116,9 @@ def shared_traits(given: Sequence[Any]) -> Callable[[Any], bool]:
 
 
 _RELATIONS: dict[str, Callable[[Any, Any], object]] = {
+    "smaller": lambda a, b: _size(a) < _size(b),
+    "no larger": lambda a, b: _size(a) <= _size(b),
+    "of another size": lambda a, b: _size(a) != _size(b),
     "member": lambda a, b: a in b,
     "subset": lambda a, b: set(a) <= set(b),
     "anagram": lambda a, b: sorted(a) == sorted(b),
@@ -137,20 +141,25 @@ def size_relations(fields: Sequence[Any]) -> Iterator[Hashable]:
     sizes = {}
     for at, value in enumerate(fields):
         with suppress(TypeError):
-            sizes[at] = value if type(value) in (int, float) else len(value)
+            sizes[at] = _size(value)
     for (i, one), (j, other) in permutations(sizes.items(), 2):
         if one <= other:
             yield i, "<=", j
 
 
-def relations(fields: Sequence[Any]) -> set[Hashable]:
-    """All that ties one field of a record, or one argument, to another."""
-    found = set(size_relations(fields))
-    for (i, one), (j, other) in permutations(enumerate(fields), 2):
-        found |= {(i, name, j) for name, test in _RELATIONS.items() if _holds(test, one, other)}
-        with suppress(TypeError, OverflowError):
-            gap = (one if type(one) in (int, float) else len(one)) - (
-                other if type(other) in (int, float) else len(other)
-            )
-            found |= {(i, "gap", j, gap), *[(i, "<", j)] * (gap < 0), *[(i, "!=", j)] * (gap != 0)}
-    return found
+def _size(value: Any) -> Any:
+    return value if type(value) in (int, float) else len(value)
+
+
+def shared_relations(given: Sequence[Sequence[Any]]) -> Callable[[Sequence[Any]], bool]:
+    """A check for all that ties one field, or argument, to another in every given record."""
+
+    def as_far_apart(a: Any, b: Any, first_a: Any, first_b: Any) -> object:
+        return _size(a) - _size(b) == _size(first_a) - _size(first_b)
+
+    kept = []
+    for i, j in permutations(range(len(given[0])), 2):
+        gap = partial(as_far_apart, first_a=given[0][i], first_b=given[0][j])
+        tests: list[Callable[..., object]] = [gap, *_RELATIONS.values()]
+        kept += [(t, i, j) for t in tests if all(_holds(t, r[i], r[j]) for r in given)]
+    return lambda fields: all(_holds(test, fields[i], fields[j]) for test, i, j in kept)

@@ -67,6 +67,12 @@ def subject_of(source):
         ),
         ("def f(x: int, lo: int, hi: int): return max(lo, min(x, hi))", lambda x, lo, hi: lo <= hi),
         ("def f(a: int, b: int): return a // (b - 3)", lambda a, b: b != 3),
+        ("def f(a: list): return sum(a)", lambda a: {type(n) for n in a} == {int}),
+        ("def f(*a: float): return max(a)", lambda *a: {type(x) for x in a} == {float}),
+        (
+            "RATES = {'eu': 2, 'us': 3}\ndef f(n: int, zone: str): return n * RATES[zone]",
+            lambda n, zone: zone in ("eu", "us"),
+        ),
         (
             "Pair = tuple[int, bool]\ndef f(d: 'dict[str, Pair]', k=1): return len(d) + k",
             lambda d: all(type(n) is int and type(flag) is bool for n, flag in d.values()),
@@ -95,6 +101,8 @@ def f(n: int):
     [
         ("def f(x): return x", "no inputs: `x` has no hint"),
         ("def f(x: object): return x", "no inputs: `x` has the hint `object`"),
+        ("def f(n: int): yield n", "no inputs: it returns a `generator`"),
+        ("def f(text: str): return int(text)", "no inputs: it raises"),
         ("def f(a: list[int]): a.sort()", "returns nothing"),
         ("def f(a: list[str]): return list(set(a))", "not deterministic"),
         ('def f(x: int):\n """\n >>> f(1)\n 3\n """\n return x', "fails its own tests"),

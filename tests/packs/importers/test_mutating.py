@@ -31,6 +31,15 @@ def test_only_the_mutated_line_changes(tmp_path, data, verified):
     assert (mutation.verified, mutation.line, path.read_bytes()) == (verified, len(old), data)
 
 
+def test_a_helper_from_another_file_verifies_a_mutant_of_this_one(tmp_path):
+    (tmp_path / "rates.py").write_text("def cap(n):\n    return min(n, 20)\n")
+    source = "from rates import cap\n\ndef fee(hours: int) -> int:\n    return cap(hours * 3)\n"
+    (path := tmp_path / "m.py").write_text(source)
+    mutation = mutate_file(path, 1)
+    assert (mutation.verified, mutation.line) == (True, 4)
+    assert mutation.mutated.startswith(source.partition("return")[0].encode())
+
+
 def test_the_seed_decides_the_mutant(tmp_path):
     (path := tmp_path / "m.py").write_text(BARE, encoding="utf-8")
     assert mutate_file(path, 3) == mutate_file(path, 3)

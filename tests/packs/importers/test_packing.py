@@ -9,6 +9,7 @@ from buglab.errors import RequestError
 from buglab.packs import store
 from buglab.packs.importers.packing import make_pack
 from buglab.packs.importers.sources import find_programs
+from buglab.program import load_members
 
 HUMANEVAL = {
     "task_id": "Own/0",
@@ -164,6 +165,35 @@ def test_python_reads_the_same_however_it_is_saved(tmp_path, head, encoding):
     source = "def mark(n: int) -> str:\n    return 'é' * n\n"
     path = saved(tmp_path, "m.py", (head + source).replace("\n", "\r\n").encode(encoding))
     assert find_programs([path], seeds=True).programs["m.mark"].code == source
+
+
+def test_a_seed_file_reads_the_same_however_it_is_saved(tmp_path):
+    seed = SEED.replace("Spec\n", "Spec, Variant\n\f\n").replace(
+        "8)])", "8)],\n variants=[Variant(replace={'n * 2': '2 * n'}, examples=[])])"
+    )
+    seed = "#!/bin/python\n# coding: latin-1\n" + seed.replace("spec ----", "SPEC ---- ")
+    path = saved(tmp_path, "double.py", seed.replace("\n", "\r\n"))
+    assert list(find_programs([path], seeds=True).programs) == ["double"]
+    assert [m.code for m in load_members(path)] == [DOUBLE, DOUBLE.replace("n * 2", "2 * n")]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        HUMANEVAL | {"test": HUMANEVAL["test"] + "if __name__ == '__main__':\n    check(span)\n"},
+        HUMANEVAL | {"prompt": "import numpy as np\n" + HUMANEVAL["prompt"]},
+        HUMANEVAL | {"entry_point": " span "},
+        MBPP
+        | {
+            "code": "def half(n):\r\n\treturn n / 2",
+            "test_list": [f"assert math.isclose(half({n}), {n / 2})" for n in (1, 5, 8)],
+        },
+    ],
+    ids=["check-under-a-guard", "unused-import", "spaces", "math-from-the-harness"],
+)
+def test_a_row_with_a_harmless_habit_is_taken(tmp_path, row):
+    found = find_programs([saved(tmp_path, "rows.json", json.dumps(row))], seeds=True)
+    assert len(next(iter(found.programs.values())).subject().given) >= 3
 
 
 def test_programs_of_one_name_are_both_kept_unless_they_are_copies(tmp_path):

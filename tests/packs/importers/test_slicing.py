@@ -57,7 +57,7 @@ def test_a_syntax_error_names_its_line():
         ("from random import choice as pick\ndef f(x): return pick(x)", "not deterministic"),
         ("from datetime import date\ndef f(): return date.today()", "not deterministic"),
         ("def f(x):\n    import numpy\n    return numpy.sum(x)", "needs a third-party import"),
-        ("from . import other\ndef f(): return other.x", "needs a third-party import"),
+        ("from . import other\ndef f(): return other.x", "cannot be joined"),
         ("import threading\ndef f(): return threading.Lock", "needs a module that the sandbox"),
     ],
 )
