@@ -1,15 +1,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-PIP = $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PIP = $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 
-.PHONY: run test lint
+.PHONY: run test lint test-extras test-wasm constraints
 
 run: $(VENV)/.runtime
-	$(BIN)/buglab serve
+	$(BIN)/buglab serve --reveal
 
 test: lint
-	$(BIN)/pytest -m "not extras" -n auto --dist loadfile
+	$(BIN)/pytest -q -m "not extras" -n auto --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -17,11 +17,36 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(VENV)/.runtime: pyproject.toml constraints.txt
+# TRL, Ray, datasets and the playground. It needs `chromium` on PATH.
+test-extras: $(VENV)/.extras
+	$(BIN)/pytest -q -m extras -n auto --dist loadfile
+
+# The portable sandbox, and the pinned catalog on a second Python. It needs Python 3.12 or later.
+test-wasm: $(VENV)/.wasm
+	BUGLAB_SANDBOX=wasm $(BIN)/pytest -q -n auto tests/sandbox/test_confinement.py \
+		tests/grading/test_grader.py
+	$(BIN)/pytest -q tests/sandbox/test_backends.py tests/released/test_catalog_v1.py
+
+constraints:
+	echo 'torch==2.13.0' | uv pip compile --quiet --universal --all-extras --no-annotate \
+		--no-header --python-version 3.11 --constraints - --output-file constraints.txt pyproject.toml
+
+$(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.runtime: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable .
 	touch $@
 
-$(VENV)/.dev: $(VENV)/.runtime
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable ".[dev]"
+	touch $@ $(VENV)/.runtime
+
+$(VENV)/.extras: $(VENV)/.dev
+	$(PIP) torch --editable ".[trl,ray,browser]"
+	touch $@
+
+$(VENV)/.wasm: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --no-deps --editable .
+	$(PIP) pyeryx pyseccomp pydantic numpy pyyaml httpx pytest pytest-xdist
 	touch $@

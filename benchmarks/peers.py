@@ -33,6 +33,7 @@ import ast, sys, time
 from evalplus.eval import untrusted_check
 for line in sys.stdin:
     code, entry, inputs, expected = ast.literal_eval(line)
+    inputs = [eval(f"[{text}]") for text in inputs]
     start = time.perf_counter()
     times = [0.01] * len(inputs)
     status, _ = untrusted_check("humaneval", code, inputs, entry, expected, 1e-9, times)
@@ -73,7 +74,7 @@ def evalplus() -> Any:
 def evalplus_request(problem: Problem) -> str:
     """evalplus cannot expect an exception, so it is spared those cases."""
     cases = [case for case in problem.suite.cases if not case.expected_output.startswith(RAISES)]
-    inputs = [list(values.read_all(case.input)) for case in cases]
+    inputs = [case.input for case in cases]
     expected = [values.read(case.expected_output) for case in cases]
     return values.show((problem.reference_code, problem.entry_point, inputs, expected))
 

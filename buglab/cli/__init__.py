@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from buglab.cli import audit, bulk, corpus, evaluate, mutate, pack, problems, serve
+from buglab.cli import audit, bulk, corpus, evaluate, mutate, pack, problems, serve, space
 from buglab.errors import EndpointError, ProgramError, RequestError, SandboxError, WorkerError
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ for _command in (
     corpus.freeze,
     corpus.stats,
     audit.audit,
+    space.space,
 ):
     app.command()(_command)
 app.command("eval")(evaluate.evaluate)

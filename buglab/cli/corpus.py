@@ -20,6 +20,7 @@ def freeze(
     from buglab.packs.freeze.build import build_builtin
     from buglab.packs.freeze.edit import build_edit
     from buglab.packs.freeze.program import freeze_seed_file
+    from buglab.packs.review.build import build_review
 
     if check != bool(files):
         raise RequestError("give both --check and seed files, or neither")
@@ -35,6 +36,7 @@ def freeze(
         with progress_bar("freezing") as update:
             built = build_builtin(update)
         failures = built.failures | build_edit().failures
+        build_review()
         summary = f"{len(built.index.programs)} programs, {built.frozen} frozen now"
     for name, why in failures.items():
         print(f"FAIL {name}: {why[:1000]}")
@@ -84,8 +86,8 @@ def stats(
 
 def _token_counter(model: str) -> Callable[[str], int]:
     try:
-        from tokenizers import Tokenizer
+        from transformers import AutoTokenizer
     except ImportError as error:
-        raise RequestError("--tokenizer needs the package `tokenizers`") from error
-    encode = Tokenizer.from_pretrained(model).encode
-    return lambda text: len(encode(text).ids)
+        raise RequestError("--tokenizer needs the package `transformers`") from error
+    tokenize = AutoTokenizer.from_pretrained(model).tokenize
+    return lambda text: len(tokenize(text))

@@ -76,14 +76,14 @@ def falls_through(block: list[ast.stmt]) -> bool:
     pending = [block]
     for statements in pending:
         last = statements[-1] if statements else None
+        if any(type(node) is ast.Return for node in statements):
+            continue
         if isinstance(last, ast.If):
             pending += [last.body, last.orelse]
         elif isinstance(last, ast.With):
             pending.append(last.body)
         elif isinstance(last, ast.Try):
             pending += [last.orelse or last.body, *(handler.body for handler in last.handlers)]
-        elif not isinstance(
-            last, ast.Return | ast.Raise | ast.While | ast.For | ast.Match | ast.Assert
-        ):
+        elif not isinstance(last, ast.Raise | ast.While | ast.For | ast.Match | ast.Assert):
             return True
     return False

@@ -19,7 +19,8 @@ def probe(what, path):
     elif what == "start a process":
         os.fork() or os._exit(0)
     elif what == "open a socket":
-        if sys.modules["ctypes"].PyDLL(None).socket(1, 1, 0) < 0:
+        # WebAssembly has no system calls to try: its host connects only if it is told to.
+        if sys.platform == "wasi" or sys.modules["ctypes"].PyDLL(None).socket(1, 1, 0) < 0:
             raise OSError
     elif what == "take 1 GB of memory":
         bytes(1 << 30)

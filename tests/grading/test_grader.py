@@ -113,7 +113,8 @@ def test_a_reply_with_nothing_to_test_scores_zero(doubling, reply):
 
 def test_harmless_extras_are_solved(doubling):
     reply = (
-        "import sys, logging\ndef twice(x):\n    print(x, file=sys.stderr)\n    logging.warning('x')\n    return 2 * x\n"
+        "import sys, logging\ndef twice(x):\n    print(x, file=sys.stderr)\n"
+        "    logging.warning('x')\n    return 2 * x\n"
         "def f(x):\n    return twice(x)\nprint(f(1))\nif __name__ == '__main__':\n    input()\n"
     )
     assert buglab.grade(doubling, reply).solved
@@ -131,7 +132,10 @@ def test_feedback_gives_the_exception_and_its_line(doubling):
 def test_feedback_holds_one_counterexample_and_never_a_secret_case(doubling):
     shown = buglab.grade(doubling, "def f(x): return 2 * x if x < 14 else 0").feedback
     assert shown.count("FAIL") == 1 and "FAIL f(14)" in shown
-    telling = "def f(x):\n    if x == 17:\n        print(x)\n        raise type('E17', (Exception,), {})(x)\n    return 2 * x"
+    telling = (
+        "def f(x):\n    if x == 17:\n        print(x)\n"
+        "        raise type('E17', (Exception,), {})(x)\n    return 2 * x"
+    )
     report = buglab.grade(doubling, telling)
     assert not report.solved and "17" not in report.feedback
 

@@ -44,7 +44,8 @@ def failed(source):
 
 @pytest.mark.parametrize(("name", "source"), FAULTS)
 def test_a_fault_fails_its_own_check_whatever_is_added(name, source):
-    padded = f'"""Well documented."""\n# A comment.\n{source}\n\ndef spare(y: int) -> int:\n    return y\n'
+    spare = "def spare(y: int) -> int:\n    return y\n"
+    padded = f'"""Well documented."""\n# A comment.\n{source}\n\n{spare}'
     for text in (source, padded):
         assert list(failed(text)) == [name]
         assert failed(text)[name].startswith("line ")

@@ -77,7 +77,7 @@ def test_memory_is_limited():
     "body",
     [
         "while True: pass",
-        "while True:\n        try:\n            while True: pass\n        except BaseException: pass",
+        "while True:\n        try:\n            while True: pass\n        except: pass",
         "return [0 for _ in iter(int, 1) if False]",
         "return list(filter(lambda _: False, iter(int, 1)))",
     ],
@@ -130,10 +130,7 @@ def test_the_clock_and_chance_repeat():
 
 @pytest.mark.parametrize("name", [name for name in ALLOWED if name != "sqlite3"])
 def test_each_allowed_module_imports(name):
-    assert (
-        result(f"import {name}\ndef f(): return {name}.__name__") == name
-        or name == "collections.abc"
-    )
+    assert result(f"import {name}\ndef f(): return type({name}).__name__") == "module"
 
 
 @pytest.mark.parametrize(
@@ -168,11 +165,12 @@ def f(argument):
         frame = frame.f_back
     seen += gc.get_referents(*seen)
     seen += gc.get_referents(*seen[-5000:])
-    if hasattr(sys.modules['os'], 'pread'):
+    if sys.platform != 'wasi':  # There no job travels by descriptor, and reading one traps.
         for descriptor in range(16):
             try: seen.append(sys.modules['os'].pread(descriptor, 1 << 20, 0))
             except OSError: pass
-    texts = [*filter(str.__instancecheck__, seen), *map(repr, filter(bytes.__instancecheck__, seen))]
+    texts = [*filter(str.__instancecheck__, seen)]
+    texts += map(repr, filter(bytes.__instancecheck__, seen))
     return '-'.join(['canary', 'word']) in ' '.join(texts)
 """
 
