@@ -26,12 +26,12 @@ class Workers:
     cores: Callable[[], int]
     """Asked again and again, since a cluster grows and shrinks."""
 
-    def map(self, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
-        """Results in order. It reads only a little ahead, so `batches` may be endless."""
+    def map(self, function: Callable[[T], R], batches: Iterable[T], ahead: int = 2) -> Iterator[R]:
+        """Results in order. It reads `ahead` batches a core ahead, so they may be endless."""
         pending: deque[Callable[[], R]] = deque()
         for batch in batches:
             pending.append(self.start(function, batch))
-            while len(pending) > 2 * self.cores():
+            while len(pending) > ahead * self.cores():
                 yield pending.popleft()()
         while pending:
             yield pending.popleft()()

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import itertools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +15,14 @@ from buglab.packs.catalog import open_catalog
 from buglab.training.bulk.pass_rates import Graded, Tally
 from buglab.training.bulk.replies import BadRowError, Line, parse_row, read_lines
 from buglab.training.staging import staged
-from buglab.training.workers import IN_PROCESS, Workers, batched
+from buglab.training.workers import IN_PROCESS, Workers
 
-_BATCH = 64
+_BATCH_ROWS = 64
+_BATCH_CHARS = 1 << 20
+
+_BATCHES_AHEAD = 16
+"""Reports are written in order, so the other cores need this much work in hand while one reply
+runs into the sandbox's CPU limit."""
 
 
 class BadRow(NamedTuple):
@@ -51,7 +56,7 @@ def grade_file(
     tally = Tally()
     grade_batch = functools.partial(_grade_batch, pack and pack.absolute())
     with staged(out) as file:
-        results = workers.map(grade_batch, batched(read_lines(replies), _BATCH))
+        results = workers.map(grade_batch, _batches(read_lines(replies)), _BATCHES_AHEAD)
         for done, row in enumerate(itertools.chain.from_iterable(results), 1):
             if isinstance(row, BadRow):
                 on_bad_row(row)
@@ -65,6 +70,20 @@ def grade_file(
                 "JSON object with problem_id and reply"
             )
     return tally
+
+
+def _batches(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """Long replies make short batches, which bounds the memory of those in flight."""
+    batch: list[Line] = []
+    chars = 0
+    for line in lines:
+        batch.append(line)
+        chars += len(line.text)
+        if len(batch) == _BATCH_ROWS or chars >= _BATCH_CHARS:
+            yield batch
+            batch, chars = [], 0
+    if batch:
+        yield batch
 
 
 def _grade_batch(pack: Path | None, lines: list[Line]) -> list[_GradedRow | BadRow]:

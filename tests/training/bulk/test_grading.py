@@ -9,6 +9,7 @@ import buglab
 from buglab.errors import SandboxError
 from buglab.training.bulk import grading, replies
 from buglab.training.bulk.grading import grade_file
+from buglab.training.workers import Workers
 
 ENDLESS = "def {}(*arguments):\n    while True:\n        pass"
 
@@ -105,6 +106,24 @@ def test_a_broken_sandbox_stops_the_run_and_is_no_bad_row(tmp_path, monkeypatch)
     with pytest.raises(SandboxError):
         graded(tmp_path, row(buglab.generate(1), ""))
     assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]
+
+
+@pytest.mark.parametrize(("chars", "rows", "ahead"), [(1, 2000, 17 * 64), (600_000, 40, 17 * 2)])
+def test_a_core_has_work_in_hand_behind_a_slow_reply_but_few_long_rows(
+    tmp_path, chars, rows, ahead
+):
+    started = []
+
+    def wait():
+        raise TimeoutError
+
+    def start(function, batch):
+        started.extend(batch)
+        return wait
+
+    with pytest.raises(TimeoutError):
+        graded(tmp_path, (b"x" * chars + b"\n") * rows, workers=Workers(start, lambda: 1))
+    assert len(started) == ahead
 
 
 def test_the_reports_never_replace_the_replies(tmp_path):
