@@ -65,6 +65,12 @@ def test_a_file_with_a_bom_and_crlf_loads(tmp_path):
     assert Curriculum.load(tmp_path / "state.json").draws == 41
 
 
+def test_a_file_in_another_encoding_is_refused_with_the_cause(tmp_path):
+    (tmp_path / "state.json").write_text(FORMAT_1, encoding="utf-16")
+    with pytest.raises(ValueError, match=r"state\.json .*not UTF-8"):
+        Curriculum.load(tmp_path / "state.json")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

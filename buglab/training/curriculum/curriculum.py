@@ -252,7 +252,10 @@ class Curriculum:
     @classmethod
     def load(cls, path: str | os.PathLike[str], pack: PackPath = None) -> Self:
         """The curriculum that `save` wrote. Give `pack` if its pack has moved."""
-        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+        try:
+            text = Path(path).read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise RequestError(f"{path} is not a saved curriculum: it is not UTF-8 text") from error
         return cls._of_state(parse_state(text, os.fspath(path)), pack)
 
     @classmethod
