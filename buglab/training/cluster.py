@@ -25,7 +25,7 @@ def ray_workers(address: str, pack: Path | None = None) -> Iterator[Workers]:
     if address.strip() in ("", "local"):
         raise RequestError("--ray joins a running cluster; for this machine alone, use --workers")
     if importlib.util.find_spec("ray") is None:
-        raise RequestError("--ray needs Ray: pip install 'buglab[ray]'")
+        raise RequestError("--ray needs Ray: install BugLab's `ray` extra")
     import ray
 
     pack = pack and pack.absolute()

@@ -46,8 +46,8 @@ ray.shutdown()
 
 
 @pytest.fixture(scope="module")
-def head():
-    pytest.importorskip("ray")
+def head(import_extra):
+    import_extra("ray")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     # Pytest's own folder is too long a path for Ray's sockets.
     with (

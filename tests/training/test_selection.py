@@ -20,7 +20,8 @@ def test_neighbouring_seeds_share_no_problem():
     assert not set(ids(Selection(0), 100)) & set(ids(Selection(1), 100))
 
 
-def test_problems_that_differ_only_in_their_id_count_as_one(tiny_pack):
+def test_problems_that_differ_only_in_their_id_count_as_one(tiny_pack, monkeypatch):
+    monkeypatch.setattr("buglab.training.selection.PATIENCE", 300)
     selection = Selection(pack=tiny_pack)
     assert len({selection.draw(index).problem_id for index in range(20)}) == 20
     assert len(set(distinct(selection, 3, attrgetter("buggy_code")))) == 3

@@ -14,8 +14,8 @@ pytestmark = [pytest.mark.extras, pytest.mark.filterwarnings("ignore:.*environme
 
 
 @pytest.fixture(scope="module")
-def model_folder(tmp_path_factory):
-    pytest.importorskip("trl")
+def model_folder(tmp_path_factory, import_extra):
+    import_extra("trl")
     import torch
     import transformers
     from tokenizers import ByteLevelBPETokenizer

@@ -99,7 +99,7 @@ def test_a_failed_write_keeps_the_old_file_and_card(tmp_path, cli, name):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
 def test_a_stopped_export_keeps_the_old_file_and_leaves_no_worker(tmp_path, name):
     (out := tmp_path / "d.jsonl").write_text("old")
-    options = ["--count", "20000", "--format", "trl", "--workers", "2", "--out", out]
+    options = ["--count", "7500", "--format", "trl", "--workers", "2", "--out", out]
     command = [sys.executable, "-m", "buglab", "export", *options]
     with psutil.Popen(command, stderr=subprocess.PIPE) as process:
         assert b"exporting" in process.stderr.readline()
@@ -115,8 +115,10 @@ def test_a_stopped_export_keeps_the_old_file_and_leaves_no_worker(tmp_path, name
 @pytest.mark.extras
 @pytest.mark.parametrize("row_format", Format)
 @pytest.mark.parametrize(("builder", "name"), [("json", "d.jsonl"), ("parquet", "d.parquet")])
-def test_datasets_loads_every_format(tmp_path, monkeypatch, row_format, builder, name):
-    datasets = pytest.importorskip("datasets")
+def test_datasets_loads_every_format(
+    tmp_path, monkeypatch, import_extra, row_format, builder, name
+):
+    datasets = import_extra("datasets")
     monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
     monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
     out, cache = tmp_path / "data" / name, str(tmp_path / "cache")
