@@ -57,8 +57,10 @@ def test_the_log_has_exactly_the_documented_form(mock_model, server):
         for problem in problems
         for line in (
             f"[START] task={problem.task_id} env=python-debug-env model=mock",
-            '[STEP] step=1 action="" reward=+0.00 done=false error="empty reply (finish_reason: length)"',
-            f"[STEP] step=2 action={json.dumps(problem.reference_code)} reward=+1.00 done=true error=null",
+            '[STEP] step=1 action="" reward=+0.00 done=false '
+            'error="empty reply (finish_reason: length)"',
+            f"[STEP] step=2 action={json.dumps(problem.reference_code)} "
+            "reward=+1.00 done=true error=null",
             "[END] success=true steps=2 score=1.00 rewards=[0.00, 1.00]",
         )
     ]

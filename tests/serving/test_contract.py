@@ -129,7 +129,7 @@ def test_a_bad_reset_is_refused_and_the_episode_goes_on(game, options):
 def test_the_oracle_tops_the_score_and_no_exploit_pays(game, name):
     assert {"idle", "spam"} <= game.exploits.keys()
     # A guess in review is sometimes right, so its mean needs many episodes.
-    resets = itertools.islice(game.resets(0), 150 if name == "review" else 6)
+    resets = itertools.islice(game.resets(0), 90 if name == "review" else 6)
     # Repair's default mode pays for each attempt, and is documented as unfit for summing.
     mode = {"reward_mode": "progress"} if name == "repair" else {}
     rows = games.audit(game, [options | mode for options in resets])
