@@ -1,5 +1,6 @@
 """Servers that run inside the tests' process, and a real Chromium to visit them."""
 
+import importlib.util
 import shutil
 import socket
 import threading
@@ -36,11 +37,15 @@ def serve():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    with api.sync_playwright() as playwright:
+def browser(pytestconfig):
+    chromium = shutil.which("chromium")
+    if not (chromium and importlib.util.find_spec("playwright")):
+        # Under `-m extras` a skip would look green.
+        stop = pytest.fail if "extras" in pytestconfig.getoption("markexpr") else pytest.skip
+        stop("needs playwright, and chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 

@@ -39,10 +39,10 @@ def test_a_repair_shows_each_test_the_rewards_parts_and_the_quality_messages(vis
     visitor.editor.fill(sloppy)
     visitor.click("Submit")
     assert signs(visitor, "Tests") == [result.passed for result in report.visible_results]
-    [fault] = [check.message for check in report.quality_checks if not check.passed]
-    assert fault in visitor.text("Quality")
+    faults = [check.message for check in report.quality_checks if not check.passed]
+    assert faults and all(fault in visitor.text("Quality") for fault in faults)
     assert f"Attempt 1 of 3 {report.reward:.2f} Tests" in visitor.text("Reward")
-    assert "0.3 +0.25" in visitor.text("Reward")
+    assert f"0.3 +{0.3 * report.quality_score:.2f}" in visitor.text("Reward")
 
     visitor.editor.fill(problem.reference_code)
     visitor.press("Control+Enter")

@@ -1,8 +1,10 @@
 """The playground's routes, without a browser."""
 
 import re
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -12,6 +14,9 @@ from websockets.sync.client import connect
 import buglab
 from buglab.episodes import repair
 from buglab.episodes.review.files import pick_file
+from buglab.packs import store
+from buglab.packs.catalog import open_catalog
+from buglab.taxonomy import Split
 
 MOVES = {
     "": {"fixed_code": "pass"},
@@ -127,6 +132,16 @@ def test_every_choice_on_the_menus_starts_an_episode(http, serve, tiny_pack):
                     for value in values:
                         options = {"seed": 1, option: value or None, **menu["pinned"]}
                         client.post(f"{menu['prefix']}reset", json=options).raise_for_status()
+
+
+def test_a_pack_whose_programs_are_all_held_out_can_be_played(serve, tiny_pack, tmp_path):
+    index = open_catalog(tiny_pack).index
+    held_out = tuple(replace(entry, split=Split.TEST) for entry in index.programs)
+    pack = shutil.copytree(tiny_pack, tmp_path / "pack")
+    store.write_index(pack, replace(index, programs=held_out))
+    with httpx.Client(base_url=serve(pack=pack), timeout=60) as http:
+        menu = http.get("playground/menus").json()["environments"][0]
+        assert http.post("reset", json=menu["pinned"]).status_code == 200
 
 
 def test_the_token_is_a_browsers_password_but_not_for_what_other_sites_can_send(serve):
