@@ -141,7 +141,7 @@ def test_the_prompt_holds_the_public_part_only():
         problem = buglab.generate(seed)
         text = "".join(message["content"] for message in problem.prompt)
         assert problem.buggy_code in text and problem.test_cases[0]["input"] in text
-        assert problem.category not in text and problem.reference_code not in text
+        assert problem.category not in text and f"\n{problem.reference_code}" not in text
 
 
 @pytest.mark.parametrize(

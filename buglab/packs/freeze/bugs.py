@@ -19,7 +19,8 @@ from buglab.taxonomy import Category, Difficulty
 
 PER_MUTATOR = 5
 MAX_EASY_LINES = 20
-MAX_EASY_CHARS = 1150
+MAX_EASY_CHARS = 900
+"""So that an easy prompt fits in 512 tokens."""
 MIN_HARD_LINES = 22
 RARE = 0.15
 """A bug that fails a smaller share of the cases than this is one that few inputs expose."""
@@ -49,6 +50,16 @@ def _is_within_a_line(part: Splice, lines: list[str]) -> bool:
 
     one_for_one = part.end - part.start == 1 == part.text.count("\n")
     return one_for_one and indent(part.text) == indent(lines[part.start])
+
+
+def _site_of(splices: Sequence[Splice], line: int) -> int:
+    """Which splice is nearest to a line of the changed code. Others may only mend an import."""
+    distances, shift = [], 0
+    for part in splices:
+        first, length = part.start + shift + 1, part.text.count("\n")
+        distances.append(max(first - line, line - (first + max(length - 1, 0)), 0))
+        shift += length - (part.end - part.start)
+    return distances.index(min(distances))
 
 
 class BugFinder:
@@ -83,7 +94,8 @@ class BugFinder:
     def _candidates(self) -> Iterator[FrozenBug]:
         for mutant in mutants(self.code, self.mutators, per_mutator=PER_MUTATOR):
             splices = splices_between(self.code, mutant.code)
-            yield self._bug(mutant, splices, splices[:-1])
+            at = _site_of(splices, mutant.line)
+            yield self._bug(mutant, (*splices[:at], *splices[at + 1 :], splices[at]), splices[:at])
         # Rewritten code gets bugs too, or else the style of a line would prove it innocent.
         restyled = splice(self.code, self.rewrites)
         for mutant in (
@@ -150,7 +162,7 @@ class BugFinder:
         for rewrites in dict.fromkeys([mask_of(fitting), 0]):
             failing = self._styled_failures([bug], rewrites)
             if failing is not None and failing & tested == expected:
-                return _Verified(bug, failing, rewrites) if self._is_exposed(failing) else None
+                return _Verified(bug, failing, rewrites) if self._is_sound([bug], failing) else None
         return None
 
     def _verify_unstyled(
@@ -162,17 +174,21 @@ class BugFinder:
             if failures is None:
                 return None
             expected |= failures.cases
-        if not self._is_exposed(expected) or self._can_be_swallowed(bug, expected):
-            return None
-        return _Verified(bug, expected, 0)
+        return _Verified(bug, expected, 0) if self._is_sound([bug], expected) else None
 
-    def _can_be_swallowed(self, bug: FrozenBug, failing: frozenset[int]) -> bool:
-        """It only raises, and where one answer is right: a blanket `except` would be a fix."""
-        cases = [self.bench.pool[index] for index in sorted(failing)]
+    def _is_sound(self, bugs: Sequence[FrozenBug], failing: frozenset[int]) -> bool:
+        return self._is_exposed(failing) and not self._can_be_swallowed(bugs, failing)
+
+    def _can_be_swallowed(self, bugs: Sequence[FrozenBug], failing: frozenset[int]) -> bool:
+        """They only raise, and where one answer is right: a blanket `except` would be a fix."""
+        pool = self.bench.pool
+        if any(pool[index].prepared.raises for index in self.bench.selection.chosen()):
+            return False
+        cases = [pool[index] for index in sorted(failing)]
         if len({answered.case.expected_output for answered in cases}) > 1:
             return False
         calls = [answered.prepared.call for answered in cases]
-        run = sandbox.run(Job(self._code_with([bug]), self.bench.subject.entry_point, calls))
+        run = sandbox.run(Job(self._code_with(bugs), self.bench.subject.entry_point, calls))
         return all(outcome.status is Status.RAISED for outcome in run.outcomes)
 
     def _is_exposed(self, failing: frozenset[int]) -> bool:
@@ -235,7 +251,7 @@ class BugFinder:
             if not self._styled_failures(pair, rewrites):
                 return None
         failing = self._styled_failures(bugs, rewrites)
-        if not failing or not self._is_exposed(failing):
+        if not failing or not self._is_sound(bugs, failing):
             return None
         withheld = self.bench.witnesses(parts[-1].failing)
         bug_set = self._bug_set(numbers, Difficulty.HARD, failing, rewrites, withheld)

@@ -24,7 +24,7 @@ from buglab.program import read_source
 from buglab.seeding import stable_hash
 from buglab.taxonomy import Split
 
-FREEZER = 1
+FREEZER = 2
 """Raise this when a change to freezing should make every unreleased lock stale."""
 
 _UNFORESEEN = "could not be frozen"
