@@ -24,7 +24,7 @@ test-extras: $(VENV)/.extras
 # The portable sandbox, and the pinned catalog on a second Python. It needs Python 3.12 or later.
 test-wasm: $(VENV)/.wasm
 	BUGLAB_SANDBOX=wasm $(BIN)/pytest -q -n auto tests/sandbox/test_confinement.py \
-		tests/grading/test_grader.py
+		tests/sandbox/test_sqlite.py tests/grading/test_grader.py
 	$(BIN)/pytest -q tests/sandbox/test_backends.py tests/released/test_catalog_v1.py
 
 constraints:

@@ -78,7 +78,7 @@ class ForkServer:
             ending = self._read_ending()
         else:
             ending = signal.SIGPROF
-            self._kill()
+            self.kill()
         data = self._collect()
         if not data.startswith(zygote.CONFINED):
             raise WorkerLostError("the child could not set its limits or its seccomp filter")
@@ -106,7 +106,7 @@ class ForkServer:
             os.read(self._bell, 1 << 20)
         return data
 
-    def _kill(self) -> None:
+    def kill(self) -> None:
         if self.alive:
             self.alive = False
             with contextlib.suppress(ProcessLookupError):
@@ -114,7 +114,7 @@ class ForkServer:
             self._process.wait()
 
     def close(self) -> None:
-        self._kill()
+        self.kill()
         self.disown()
 
     def disown(self) -> None:

@@ -22,6 +22,7 @@ class Worker(Protocol):
     alive: bool
 
     def run(self, job: Job) -> Transcript: ...
+    def kill(self) -> None: ...
     def close(self) -> None: ...
     def disown(self) -> None: ...
 
@@ -48,6 +49,7 @@ class Pool:
         self._slots = threading.Semaphore(self.capacity)
         self._idle: defaultdict[int, list[Worker]] = defaultdict(list)
         self._workers: set[Worker] = set()
+        self._closed = False
 
     def run(self, job: Job) -> Run:
         size = job.code.zygote_size() if self.backend == "seccomp" else LARGEST_ZYGOTE
@@ -61,6 +63,8 @@ class Pool:
     def _run_on(self, size: int, job: Job) -> Transcript:
         idle = self._idle[size]
         for attempt in range(_TRIES):
+            if self._closed:
+                raise SandboxError("the sandbox has been shut down")
             worker = None
             try:
                 # After a loss the idle workers may be dead too, so take a new one.
@@ -69,6 +73,8 @@ class Pool:
                     worker = self._start(size)
                     check_protection(worker.run)
                 transcript = worker.run(job)
+                if self._closed:
+                    raise WorkerLostError("it was shut down")
             except WorkerLostError as error:
                 self._discard(worker)
                 cause = error
@@ -109,7 +115,10 @@ class Pool:
             worker.close()
 
     def close(self) -> None:
-        """End the idle workers. Busy ones end by themselves once this process is gone."""
+        """End every worker. A job in progress raises SandboxError."""
+        self._closed = True
+        for busy in list(self._workers):
+            busy.kill()
         for idle in list(self._idle.values()):
             while worker := self._take(idle):
                 self._discard(worker)

@@ -50,7 +50,7 @@ class WasmWorker:
             wasm_host.send(self._requests, (*encoded, seconds))
         except OSError as error:
             raise WorkerLostError("the WebAssembly host has ended") from error
-        watchdog = threading.Timer(seconds + _GRACE_SECONDS, self._kill)
+        watchdog = threading.Timer(seconds + _GRACE_SECONDS, self.kill)
         watchdog.start()
         output, shown = bytearray(), None
         try:
@@ -71,12 +71,12 @@ class WasmWorker:
             return Transcript(data, b"", timed_out)
         return Transcript(shown, data[len(shown) :], timed_out)
 
-    def _kill(self) -> None:
+    def kill(self) -> None:
         self.alive = False
         self._process.kill()
 
     def close(self) -> None:
-        self._kill()
+        self.kill()
         self._process.wait()
         self.disown()
 

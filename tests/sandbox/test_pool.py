@@ -90,6 +90,16 @@ def test_a_worker_killed_in_the_middle_of_a_job_is_replaced(victim):
     assert sandbox_processes()[0].pid != first[0].pid
 
 
+def test_shutting_down_ends_a_job_in_progress_with_an_error():
+    sandbox.self_test()
+    job = Job(Code("def f(): return 10 ** 10 ** 9"), "f", [(values.encode(()), 10)], cpu_seconds=20)
+    threading.Timer(0.2, sandbox.shut_down).start()
+    with pytest.raises(buglab.SandboxError, match="shut down"):
+        sandbox.run(job)
+    time.sleep(0.1)
+    assert sandbox_processes() == []
+
+
 def test_a_child_that_blocks_is_ended_by_the_clock(monkeypatch):
     sandbox.self_test()
     monkeypatch.setattr(forkserver, "WALL_SECONDS", 0.3)
