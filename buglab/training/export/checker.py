@@ -5,7 +5,9 @@
 
 import itertools
 import marshal
+import os
 import signal
+import subprocess
 import sys
 import traceback
 import types
@@ -19,6 +21,8 @@ from buglab.sandbox.guest.steps import TICK, compile_source
 
 _LOAD_STEPS = 500_000
 _MEMORY_BYTES = 1 << 30
+_HASH_SEED = "0"
+_RUN_TEST = "import runpy, sys; runpy.run_path(sys.argv[1])[sys.argv[2]]()"
 
 
 class LimitError(BaseException):
@@ -112,3 +116,22 @@ def check(
                 raise AssertionError(f"expected {returns!r:.1000}, but got {result!r:.1000}")
     if keeps_arguments and repr(given) != repr(arguments):
         raise AssertionError("it changed its arguments")
+
+
+def repeat_with_fixed_hashes(test_file: str, test: str) -> None:
+    """A set of strings has another order in each process, so a bug in that order may pass by luck.
+
+    The grader fixes the hash seed, which only a new process can do.
+    """
+    __tracebackhide__ = True
+    if os.environ.get("PYTHONHASHSEED") == _HASH_SEED:
+        return
+    ended = subprocess.run(
+        [sys.executable, "-c", _RUN_TEST, test_file, test],
+        env={**os.environ, "PYTHONHASHSEED": _HASH_SEED},
+        capture_output=True,
+        errors="replace",
+    )
+    if ended.returncode:
+        last_line = ended.stderr.strip().rpartition("\n")[2]
+        raise AssertionError(f"with PYTHONHASHSEED={_HASH_SEED}, as in the grader: {last_line}")

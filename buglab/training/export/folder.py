@@ -50,7 +50,8 @@ def check_call(*arguments, **expected):
         tolerance={suite.tolerance!r},
         keeps_arguments={suite.keeps_arguments!r},
         accepts={"_PROPERTY['accepts']" if suite.accepts else None},
-    )"""
+    )
+    repeat_with_fixed_hashes(__file__, sys._getframe(1).f_code.co_name)"""
     parts = [
         "\n".join(f"# {line}".rstrip() for line in head),
         *(_test(number, suite.cases[index]) for number, index in enumerate(problem.visible, 1)),

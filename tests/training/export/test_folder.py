@@ -1,6 +1,7 @@
 """`buglab show --out`: a module, and tests that plain pytest can run."""
 
 import itertools
+import os
 import subprocess
 import sys
 from collections import Counter
@@ -19,6 +20,14 @@ def first(wanted, **filters):
     return next(filter(wanted, itertools.islice(problems, 5000)))
 
 
+def plain_pytest(folder, *options, hash_seed):
+    plain = ["-rA", "--tb=line", "--import-mode=importlib", "--disable-plugin-autoload"]
+    command = [sys.executable, "-m", "pytest", *plain, *options]
+    environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+    ended = subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True)
+    return ended.stdout
+
+
 def test_plain_pytest_fails_on_the_bug_and_passes_on_the_reference(tmp_path):
     problems = [
         buglab.generate(0, category="import_error"),
@@ -31,13 +40,24 @@ def test_plain_pytest_fails_on_the_bug_and_passes_on_the_reference(tmp_path):
         write_folder(problem, tmp_path / f"buggy{number}")
         module, _ = write_folder(problem, tmp_path / f"fixed{number}")
         module.write_text(problem.reference_code, encoding="utf-8")
-    options = ["-rA", "--tb=no", "--import-mode=importlib", "--disable-plugin-autoload"]
-    command = [sys.executable, "-m", "pytest", *options]
-    output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    output = plain_pytest(tmp_path, hash_seed="0")
     verdicts = Counter(line.partition("/")[0] for line in output.splitlines())
     for number, problem in enumerate(problems):
         assert verdicts[f"FAILED buggy{number}"], output
         assert verdicts[f"PASSED fixed{number}"] == len(problem.test_cases), output
+
+
+def test_a_bug_in_the_order_of_a_set_fails_whatever_the_users_hash_seed(tmp_path):
+    problem = buglab.generate(0)
+    # It stands for such a bug: wrong under the grader's hash seed, and lucky under any other.
+    bug = "import sys\nassert sys.flags.hash_randomization, 'wrong order'\n"
+    for name, added in (("buggy", bug), ("fixed", "")):
+        module, _ = write_folder(problem, tmp_path / name)
+        module.write_text(problem.reference_code + added, encoding="utf-8")
+    output = plain_pytest(tmp_path, "-k", "test_1", hash_seed="1")
+    assert "FAILED buggy" in output
+    assert "PASSED fixed" in output
+    assert "as in the grader: AssertionError: wrong order" in output
 
 
 def test_equal_arguments_are_separate_objects_as_in_the_sandbox(tmp_path):
