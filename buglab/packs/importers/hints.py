@@ -223,13 +223,15 @@ def draw_hinted(code: str, entry_point: str, examples: Sequence[str]) -> list[st
                 raise LookupError
             strategies.append(reader.strategy(hint, _limits(function, parameter.arg, code, shown)))
             hinted = True
-        except (LookupError, ValueError) as error:
+        except (LookupError, ValueError):
             if shown:
                 strategies.append(st.sampled_from(shown))
             elif optional:
                 break
             else:
-                lack = f"the hint `{error}`, which is no plain data" if error.args else "no hint"
+                lack = "no hint"
+                if parameter.annotation:
+                    lack = f"the hint `{ast.unparse(parameter.annotation)}`, which cannot be drawn"
                 raise ProgramError(
                     f"no inputs: `{parameter.arg}` has {lack}, and no example"
                 ) from None

@@ -17,6 +17,7 @@ from buglab.packs.importers.functions import PythonFile
 from buglab.packs.importers.linking import read_python
 from buglab.packs.importers.packing import private_hypothesis_storage
 from buglab.packs.importers.slicing import Slice
+from buglab.packs.importers.sources import without_spec
 from buglab.packs.render import split_lines
 from buglab.sandbox import Code
 from buglab.seeding import Stream
@@ -104,7 +105,16 @@ def mutate_file(
     path: Path, seed: int, category: Category | None = None, folders: Sequence[Path] = ()
 ) -> Mutation:
     """A verified mutant if one is found, and otherwise any. The file runs only in the sandbox."""
-    source, data = read_python(path), path.read_bytes()
+    try:
+        return _mutation(path, seed, category, folders)
+    except RecursionError:
+        raise ProgramError(f"cannot mutate {path}: its code is nested too deeply") from None
+
+
+def _mutation(
+    path: Path, seed: int, category: Category | None, folders: Sequence[Path]
+) -> Mutation:
+    source, data = without_spec(read_python(path)), path.read_bytes()
     file = PythonFile(source, path.stem, path)
     every = mutators_in((*builtin_mutators(), *folders))
     mutators = [m for m in every if not m.costly and category in (None, m.category)]
@@ -123,6 +133,7 @@ def mutate_file(
                     break
     note = "no mutant that was tried fails a test"
     if not searched:
+        reasons.sort(key=lambda why: "not a plain function" in why)
         note = "no function here can be tested" + "".join(f" ({why})" for why in reasons[:1])
     lines = file.module.lines
     whole = Slice("".join(lines), tuple(range(len(lines))))

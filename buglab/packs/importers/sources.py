@@ -58,9 +58,10 @@ class Found:
             self.programs[program.name], self.labels[program.name] = program, label
 
 
-def _is_seed(source: str) -> bool:
+def without_spec(source: str) -> str:
+    """The code of a seed program, or all of any other file."""
     marker = MARKER_LINE.search(source)
-    return bool(marker and _SPEC.search(source, marker.end()))
+    return source[: marker.start()] if marker and _SPEC.search(source, marker.end()) else source
 
 
 def _is_foreign(folder: Path, ignored: Sequence[Path]) -> bool:
@@ -105,10 +106,10 @@ def find_programs(files: Sequence[Path], *, seeds: bool) -> Found:
                             found.add(program, label + " (buggy)" * bool(program.buggy_code))
             elif path.suffix.lower() != ".py":
                 raise ProgramError(f"cannot be read: its name must end in {', '.join(_SUFFIXES)}")
-            elif _is_seed(source := read_python(path)) and seeds:
+            elif (source := read_python(path)) != (code := without_spec(source)) and seeds:
                 found.add(SeedFile(path), str(path))
             else:
-                file = PythonFile(source, stem, path, linker)
+                file = PythonFile(code, stem, path, linker)
                 if not file.module.definitions:
                     raise ProgramError("defines no function")
                 for name in file.module.definitions:

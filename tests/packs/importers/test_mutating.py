@@ -2,7 +2,7 @@ import difflib
 
 import pytest
 
-from buglab.errors import RequestError
+from buglab.errors import ProgramError, RequestError
 from buglab.packs.importers.mutating import mutate_file
 from buglab.taxonomy import Category
 
@@ -38,6 +38,18 @@ def test_a_helper_from_another_file_verifies_a_mutant_of_this_one(tmp_path):
     mutation = mutate_file(path, 1)
     assert (mutation.verified, mutation.line) == (True, 4)
     assert mutation.mutated.startswith(source.partition("return")[0].encode())
+
+
+def test_the_spec_of_a_seed_program_is_left_alone(tmp_path):
+    spec = "# ---- spec ----\ndef oracle(n: int) -> int:\n    return n * 3\nSPEC = 1\n"
+    (path := tmp_path / "m.py").write_text(BARE + spec, encoding="utf-8")
+    assert all(mutate_file(path, seed).mutated.endswith(spec.encode()) for seed in range(3))
+
+
+def test_code_that_is_nested_too_deeply_is_refused(tmp_path):
+    (path := tmp_path / "m.py").write_text("def f(x: int): return x" + " + x" * 400)
+    with pytest.raises(ProgramError, match="too deeply"):
+        mutate_file(path, 0)
 
 
 def test_the_seed_decides_the_mutant(tmp_path):

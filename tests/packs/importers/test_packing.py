@@ -7,6 +7,7 @@ import pytest
 import buglab
 from buglab.errors import RequestError
 from buglab.packs import store
+from buglab.packs.importers import screening
 from buglab.packs.importers.packing import make_pack
 from buglab.packs.importers.sources import find_programs
 from buglab.program import load_members
@@ -98,7 +99,10 @@ def test_a_buggy_solution_is_a_curated_problem_word_for_word(built):
     assert problem.buggy_code == HUMANEVAL["prompt"] + HUMANEVAL["buggy_solution"]
 
 
-def test_a_buggy_solution_that_hangs_on_huge_numbers_is_a_curated_problem_too(tmp_path):
+def test_a_buggy_solution_that_hangs_on_huge_numbers_is_a_curated_problem_too(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(screening, "_SCREEN_SECONDS", 0.2)
     row = {
         "prompt": "def ceiling(n):\n    power = 1\n",
         "canonical_solution": "    while power < n:\n        power *= 3\n    return power\n",
