@@ -4,11 +4,9 @@ A page's Python blocks and `buglab` commands run in order in an empty folder. A 
 fence changes that: `<!-- not run: REASON -->`, or `<!-- file: NAME -->` to save the block.
 """
 
-import io
 import re
 import shlex
 import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -20,16 +18,16 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- (not run|file): (.*?) -->\n+)?```(\w*)\n(.*?)^```$", re.M | re.S)
 
 
-def run_command(line, monkeypatch):
+def run_command(line, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", shlex.split(line, comments=True))
-    with pytest.raises(SystemExit) as ended, redirect_stdout(io.StringIO()) as output:
+    with pytest.raises(SystemExit) as ended:
         cli.main()
-    assert not ended.value.code, f"{line}\n{output.getvalue()}"
+    assert not ended.value.code, (line, capsys.readouterr())
 
 
 # The gallery's blocks are fragments, and the mutators' own tests check them.
 @pytest.mark.parametrize("page", [p for p in PAGES if p.stem != "gallery"], ids=lambda p: p.name)
-def test_the_samples_run(page, server, tmp_path, monkeypatch):
+def test_the_samples_run(page, server, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
     for directive, argument, language, text in BLOCK.findall(page.read_text("utf-8")):
@@ -43,7 +41,7 @@ def test_the_samples_run(page, server, tmp_path, monkeypatch):
         elif not directive and language == "sh":
             for line in text.replace("\\\n", " ").splitlines():
                 if line.startswith("buglab ") and not line.startswith("buglab serve"):
-                    run_command(line, monkeypatch)
+                    run_command(line, monkeypatch, capsys)
 
 
 def anchors(page):

@@ -1,10 +1,12 @@
 """Plays an environment's oracle and exploits, and says where its scores can be gamed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from buglab.errors import RequestError
 from buglab.packs.catalog import PackPath
 from buglab.seeding import Stream
 from buglab.serving.game import Game, Outcome, Policy
@@ -36,6 +38,16 @@ class Row:
     @property
     def mean_score(self) -> float:
         return fmean(outcome.score for outcome in self.outcomes)
+
+
+def tasks_on_offer(game: Game, pack: PackPath) -> list[str]:
+    """A small pack may lack a tier. If it lacks all, the first reset will say so."""
+    environment, offered = game.open(pack), []
+    for task_id in game.task_ids:
+        with suppress(RequestError):
+            environment.reset(seed=0, task_id=task_id)
+            offered.append(task_id)
+    return offered
 
 
 def audit(

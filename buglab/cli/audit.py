@@ -49,7 +49,8 @@ def _audit_game(env: str, count: int, seed: int, source: str, pack: Path | None)
     game = registry.find_game(env)
     from buglab.audit import games
 
-    resets = list(itertools.islice(game.resets(seed, source), count))
+    task_ids = games.tasks_on_offer(game, pack)
+    resets = list(itertools.islice(game.resets(seed, source, task_ids), count))
     with options.progress_bar("auditing") as update:
         rows = games.audit(game, resets, pack, lambda done: update(done, len(resets)))
     cells = [

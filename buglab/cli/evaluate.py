@@ -64,7 +64,7 @@ def evaluate(
     settings |= {
         "split": None if source == "curated" else split,
         "pack": pack.resolve().name if pack else None,
-        "version": selection.catalog.index.version,
+        "version": player.version(selection),
         "temperature": temperature,
         "max_tokens": chat.max_tokens,
     }

@@ -34,7 +34,7 @@ class Filters:
 
     def __str__(self) -> str:
         given = ((field.name, getattr(self, field.name)) for field in fields(self))
-        return ", ".join(f"{name}={value}" for name, value in given if value) or "no filter"
+        return ", ".join(f"{name}={value}" for name, value in given if value)
 
 
 class Cell(NamedTuple):
@@ -89,8 +89,9 @@ def _impossible(
     for task_id, difficulty, category in sorted(offered):
         choices.setdefault(f"{task_id}, {difficulty}", []).append(category)
     listed = "; ".join(f"{key}: {', '.join(categories)}" for key, categories in choices.items())
-    offer = f"It offers {listed}" if listed else "It is empty"
-    return RequestError(f"no problem in {where} has {filters}. {offer}{hint}")
+    if not listed:
+        return RequestError(f"{where} is empty{hint}")
+    return RequestError(f"no problem in {where} has {filters}. It offers {listed}")
 
 
 def generate(

@@ -6,6 +6,7 @@ import uvicorn
 
 from buglab import sandbox
 from buglab.packs.catalog import open_catalog
+from buglab.serving import registry
 from buglab.serving.app import create_app
 from buglab.serving.settings import MAX_BODY_BYTES, Settings
 
@@ -13,6 +14,7 @@ from buglab.serving.settings import MAX_BODY_BYTES, Settings
 def run_server(settings: Settings, host: str, port: int) -> None:
     """Serve until a signal comes. A bad pack or an unprotected sandbox stops it from starting."""
     open_catalog(settings.pack)
+    registry.find_game(settings.env).open(settings.pack)
     sandbox.self_test()
     app = create_app(settings)
     # Uvicorn dies of SIGTERM once it has shut down, so `atexit` would come too late.

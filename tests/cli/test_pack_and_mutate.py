@@ -44,3 +44,13 @@ def test_mutate_prints_a_diff_and_its_verdict(cli, tmp_path):
     assert lines[2:4] == ["--- fees.py", "+++ fees.py"]
     assert "-    return min(hours * 3, 20)" in lines
     assert [path.name for path in tmp_path.iterdir()] == ["fees.py"]
+
+
+def test_a_pack_that_lacks_a_tier_can_be_audited_as_edit(cli, tiny_pack):
+    ended = cli("audit", "--env", "edit", "--pack", tiny_pack, "--count", 3)
+    assert ended.stdout.count("/3") > 1, ended.stderr
+
+
+def test_a_server_refuses_a_pack_that_it_would_not_use(cli, tiny_pack):
+    ended = cli("serve", "--env", "mlops", "--pack", tiny_pack, "--port", 0, timeout=120)
+    assert (ended.returncode, "takes no pack" in ended.stderr) == (2, True)

@@ -175,3 +175,10 @@ def test_a_bad_request_names_the_choices(options, complaint):
 def test_an_unknown_id_is_refused(problem_id):
     with pytest.raises(ValueError, match="problem_id"):
         buglab.load(problem_id)
+
+
+def test_an_empty_set_says_so(tiny_pack):
+    with pytest.raises(ValueError, match=r"^the curated set is empty$"):
+        buglab.generate(0, source="curated", pack=tiny_pack)
+    with pytest.raises(ValueError, match="the test split is empty; try split='all'"):
+        buglab.generate(0, split="test", pack=tiny_pack)

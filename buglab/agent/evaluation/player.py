@@ -34,5 +34,8 @@ class Player(Protocol):
     def assignments(self, selection: Selection, count: int | None) -> list[Assignment]:
         """Distinct ones. A larger count must keep those of a smaller one, so that runs can grow."""
 
+    def version(self, selection: Selection) -> str:
+        """The version that the selection means for this environment."""
+
     def play(self, model: ChatModel, selection: Selection, problem_id: str) -> Outcome:
         """One whole episode. Many threads call it at once. It lets an EndpointError through."""

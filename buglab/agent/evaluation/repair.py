@@ -22,6 +22,9 @@ class RepairPlayer:
         count = count or selection.default_count(DEFAULT_COUNT)
         return list(distinct(selection, count, _assignment))
 
+    def version(self, selection: Selection) -> str:
+        return selection.catalog.index.version
+
     def play(self, model: ChatModel, selection: Selection, problem_id: str) -> Outcome:
         environment = PythonDebugEnvironment(pack=selection.pack)
         turns = list(play(environment, model, environment.reset(problem_id=problem_id)))

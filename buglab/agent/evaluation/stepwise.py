@@ -49,6 +49,10 @@ class StepwisePlayer:
             raise RequestError(f"cannot fill a count of {count}: there are {len(found)} episodes")
         return list(found.values())
 
+    def version(self, selection: Selection) -> str:
+        options = next(iter(self._resets.values()))
+        return str(self._game.open(selection.pack).reset(**options).version)
+
     def play(self, model: ChatModel, selection: Selection, problem_id: str) -> Outcome:
         environment = self._game.open(selection.pack)
         first = environment.reset(**self._resets[problem_id])

@@ -218,19 +218,25 @@ def stale_programs(index: Index) -> list[str]:
 
 def build_builtin(progress: Callable[[int, int], object] = lambda done, total: None) -> Built:
     """Update the newest catalog version. If it is released, changes go into the next one."""
-    version = versions()[-1] if versions() else "v1"
-    if versions() and (newest := store.read_index(locks_folder() / version)).released:
-        if not stale_programs(newest):
-            return Built(newest, 0, {})
-        version = f"v{int(version[1:]) + 1}"
+    newest = store.read_index(locks_folder() / versions()[-1])
+    if newest.released and not stale_programs(newest):
+        return Built(newest, 0, {})
+    version = unreleased_version()
+    template = Index(FORMAT, version, version, (), {}, {})
+    return build(
+        builtin_sources(), locks_folder() / version, template, builtin_mutators(), progress
+    )
+
+
+def unreleased_version() -> str:
+    """The version that changes go into. After a release, it starts as a copy of that."""
+    newest = store.read_index(locks_folder() / versions()[-1])
+    if newest.released:
+        version = f"v{len(versions()) + 1}"
         store.copy_pack(
             locks_folder() / newest.version,
             locks_folder() / version,
             replace(newest, version=version, id_prefix=version, released=False),
         )
-    template = Index(FORMAT, version, version, (), {}, {})
-    built = build(
-        builtin_sources(), locks_folder() / version, template, builtin_mutators(), progress
-    )
-    versions.cache_clear()
-    return built
+        versions.cache_clear()
+    return versions()[-1]

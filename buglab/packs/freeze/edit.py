@@ -7,10 +7,10 @@ from typing import Any
 from buglab.errors import ProgramError
 from buglab.grading.extract import defined_functions
 from buglab.mutation import Mutator
-from buglab.packs.catalog import builtin_folder, locks_folder, open_catalog
+from buglab.packs.catalog import builtin_folder, locks_folder, versions
 from buglab.packs.edit import edit_catalog
 from buglab.packs.freeze.bench import Bench
-from buglab.packs.freeze.build import Built, SeedFile, build, source_hashes
+from buglab.packs.freeze.build import Built, SeedFile, build, source_hashes, unreleased_version
 from buglab.packs.freeze.curated import planted_set
 from buglab.packs.freeze.seeds import subject_of
 from buglab.packs.index import FORMAT, Index
@@ -61,11 +61,8 @@ def is_stale(index: Index) -> bool:
 
 def build_edit() -> Built:
     """Update the newest catalog version's fixed programs, or the next one's if it is released."""
-    newest = open_catalog().index
-    version = newest.version
-    if newest.released:
-        if not is_stale(index := edit_catalog(version).index):
-            return Built(index, 0, {})
-        version = f"v{int(version[1:]) + 1}"
+    if not is_stale(index := edit_catalog(versions()[-1]).index):
+        return Built(index, 0, {})
+    version = unreleased_version()
     template = Index(FORMAT, version, f"pack-{version}", (), {}, {})
     return build(edit_sources(), locks_folder() / "edit" / version, template, ())

@@ -11,6 +11,7 @@ from buglab.packs.freeze.reference import Answered
 from buglab.sandbox import Code, Job, Status
 
 _TRIAL_SECONDS = 1.0
+_HASTY_SECONDS = 0.2
 _UNSTABLE = (Status.OUT_OF_TIME, Status.CRASHED, Status.NOT_COMPILED)
 
 
@@ -21,9 +22,11 @@ class Failures(NamedTuple):
 
 
 class Trials:
-    def __init__(self, rules: Suite, pool: Sequence[Answered]) -> None:
+    def __init__(self, rules: Suite, pool: Sequence[Answered], *, hasty: bool = False) -> None:
+        """`hasty` soon gives up a mutant whose endless loop grows slower with every turn."""
         self.rules = rules
         self.pool = pool
+        self._hang_seconds = _HASTY_SECONDS if hasty else _TRIAL_SECONDS
 
     def failures(
         self, code: Code, entry_point: str, indexes: Sequence[int], alone: bool = True
@@ -50,9 +53,8 @@ class Trials:
         ]
         if hung:
             arguments, budget = hung[0].call
-            confirmation = sandbox.run(
-                replace(job, calls=[(arguments, 2 * budget)], keep_going=False)
-            )
+            whole = replace(job, calls=[(arguments, 2 * budget)], keep_going=False)
+            confirmation = sandbox.run(replace(whole, cpu_seconds=self._hang_seconds))
             if confirmation.outcomes[0].status is not Status.OUT_OF_STEPS:
                 return None
         if stateful and not all(passed) and not run.load_failure:
