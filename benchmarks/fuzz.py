@@ -16,8 +16,9 @@ with atheris.instrument_imports(include=["buglab.grading", "buglab.sandbox"]):
     from buglab.grading import feedback
     from buglab.grading.extract import ReplyError, extract
     from buglab.grading.judge import prepare, verdicts
-    from buglab.grading.merge import edit_size, merge
+    from buglab.grading.merge import merge
     from buglab.grading.quality import check_quality
+    from buglab.lines import edit_size
     from buglab.model import Case, Suite
     from buglab.sandbox import Code, Job, values
     from buglab.sandbox.guest import child

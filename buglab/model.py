@@ -1,19 +1,12 @@
 """The frozen types that pass between the layers."""
 
-import difflib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from buglab.lines import unified_diff
 from buglab.taxonomy import Category, Difficulty, TaskId
 
 RAISES = "raises "
-
-
-def unified_diff(before: str, after: str, old_name: str, new_name: str) -> str:
-    old, new = (text.removesuffix("\n").split("\n") for text in (before, after))
-    return "".join(
-        f"{line}\n" for line in difflib.unified_diff(old, new, old_name, new_name, lineterm="")
-    )
 
 
 class Case(NamedTuple):

@@ -1,7 +1,6 @@
 """Reads a seed program's file: the code that agents see, and its spec under each set of rules."""
 
 import ast
-import io
 import re
 import sys
 import tokenize
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from buglab.errors import ProgramError
+from buglab.lines import split_lines
 from buglab.spec import Example, Spec, Variant
 
 MARKER = "# ---- spec ----"
@@ -33,7 +33,7 @@ class Member:
         """The definition of a function of the spec, and the spec's lines."""
         for node in ast.parse(self.spec_source).body:
             if isinstance(node, ast.FunctionDef) and node.name == function.__name__:
-                return node, _lines(self.spec_source)
+                return node, split_lines(self.spec_source)
         raise ProgramError(f"{function.__name__} must be defined with `def`, below the spec line")
 
     def accepts_source(self) -> str | None:
@@ -43,11 +43,6 @@ class Member:
         node, _ = self.source_of(self.spec.accepts)
         source = f"{ast.unparse(node)}\n\naccepts = {node.name}\n"
         return f"from __future__ import annotations\n\n{source}"
-
-
-def _lines(source: str) -> list[str]:
-    """Unlike Python, `str.splitlines` would break at a form feed too."""
-    return io.StringIO(source).readlines()
 
 
 def read_source(path: Path) -> str:
@@ -93,7 +88,7 @@ def _load(source: str, path: Path) -> Member:
 
 
 def _apply(variant: Variant, source: str) -> str:
-    lines = _lines(source)
+    lines = split_lines(source)
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.keyword) and node.arg == "variants":
             encoded = [line.encode() for line in lines[node.lineno - 1 : node.end_lineno]]

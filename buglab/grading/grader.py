@@ -7,9 +7,10 @@ from buglab.errors import RequestError
 from buglab.grading import feedback
 from buglab.grading.extract import ReplyError, extract
 from buglab.grading.judge import Prepared, may_keep_state, prepare_suite, verdicts
-from buglab.grading.merge import edit_size, merge
+from buglab.grading.merge import merge
 from buglab.grading.quality import check_quality
 from buglab.grading.rewards import blended, partial_progress
+from buglab.lines import edit_size
 from buglab.model import CaseResult, Problem, Report
 from buglab.sandbox import Code, Job, Outcome, Status
 

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import difflib
 import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
@@ -43,23 +42,6 @@ def _borrows(reply: Code, buggy_code: str) -> bool:
     unbound = {node.id for node in reply.nodes[ast.Name]} - own - vars(builtins).keys()
     offered = _names_bound(Code(buggy_code)) - own if unbound else set()
     return "*" in offered or not unbound.isdisjoint(offered)
-
-
-def edit_size(before: str, after: str) -> int:
-    old, new = (
-        [line.rstrip() for line in text.split("\n") if line.strip()] for text in (before, after)
-    )
-    while old and new and old[-1] == new[-1]:
-        del old[-1], new[-1]
-    same = next(
-        (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b),
-        min(len(old), len(new)),
-    )
-    old, new = old[same:], new[same:]
-    if len(old) + len(new) <= 2:
-        return max(len(old), len(new))
-    changes = difflib.SequenceMatcher(None, old, new).get_opcodes()
-    return sum(max(i2 - i1, j2 - j1) for tag, i1, i2, j1, j2 in changes if tag != "equal")
 
 
 def _name(node: ast.stmt) -> str | None:

@@ -1,6 +1,5 @@
 """Turn the replacement of one node into new text for a few lines of the source."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,11 +22,6 @@ class Edit:
     start: int
     stop: int
     text: str
-
-
-def split_lines(source: str) -> list[str]:
-    # `str.splitlines` also splits at form feeds and other characters that end no line of Python.
-    return io.StringIO(source, newline="").readlines()
 
 
 class Editor:

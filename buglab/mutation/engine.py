@@ -10,7 +10,8 @@ from typing import Any
 import libcst as cst
 
 from buglab.errors import ProgramError, RequestError
-from buglab.mutation.editing import Edit, Editor, split_lines
+from buglab.lines import split_lines
+from buglab.mutation.editing import Edit, Editor
 from buglab.mutation.mutator import Mutator, Replacement
 from buglab.mutation.scope import Program, Scope
 from buglab.mutation.telltales import UNDEFINED, Survey, survey

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from buglab.mutation.editing import split_lines
+from buglab.lines import split_lines
 from buglab.mutation.engine import mutants
 from buglab.mutation.mutator import Mutator, N
 from buglab.taxonomy import BugType, Category

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from buglab.lines import split_lines
 from buglab.packs.lock import FrozenBug, Splice
 
 _QUOTED = "|".join(rf"{q}(?:\\.|[^\\])*?{q}" for q in ('"""', "'''", '"', "'"))
@@ -21,11 +22,6 @@ class Rendering(NamedTuple):
     buggy: str
     lines: list[int]
     """Of each bug in `buggy`, from 1."""
-
-
-def split_lines(text: str) -> list[str]:
-    """Lines with their ends. Unlike Python, `str.splitlines` would break at a form feed too."""
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def splice(code: str, splices: Iterable[Splice]) -> str:

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from buglab.grading.extract import ReplyError, extract
-from buglab.grading.merge import edit_size, merge
+from buglab.grading.merge import merge
+from buglab.lines import edit_size
 
 FIX = "def f(x):\n    return 1\n"
 DRAFT = "def f(x):\n    return 0\n"

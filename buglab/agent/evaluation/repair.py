@@ -5,7 +5,8 @@ from buglab.agent.evaluation.player import Assignment, Outcome
 from buglab.agent.repair import play
 from buglab.generation import load
 from buglab.grading import grade_problem
-from buglab.model import Problem, unified_diff
+from buglab.lines import unified_diff
+from buglab.model import Problem
 from buglab.serving.repair import PythonDebugEnvironment
 from buglab.training.selection import Selection, distinct
 

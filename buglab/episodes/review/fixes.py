@@ -7,7 +7,8 @@ from buglab import sandbox
 from buglab.episodes.review.files import PlantedBug, ReviewFile
 from buglab.errors import SandboxError
 from buglab.grading.judge import prepare_suite, verdicts
-from buglab.packs.render import rename, split_lines
+from buglab.lines import split_lines
+from buglab.packs.render import rename
 from buglab.sandbox import Code, Job
 from buglab.taxonomy import ReviewTask
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from buglab.episodes.review.episode import ReviewEpisode
-from buglab.packs.render import split_lines
+from buglab.lines import split_lines
 from buglab.seeding import Stream
 from buglab.taxonomy import BugType, ReviewTask
 

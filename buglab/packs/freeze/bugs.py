@@ -8,11 +8,12 @@ from typing import Any
 
 from buglab import sandbox
 from buglab.grading.extract import defined_functions
+from buglab.lines import split_lines
 from buglab.mutation import Mutant, Mutator, mutants
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.freeze.styles import nth_names, verified_rewrites
 from buglab.packs.lock import BugSet, FrozenBug, Splice, indexes_of, mask_of
-from buglab.packs.render import render, splice, splices_between, split_lines
+from buglab.packs.render import render, splice, splices_between
 from buglab.sandbox import Code, Job, Status
 from buglab.seeding import Stream
 from buglab.taxonomy import Category, Difficulty

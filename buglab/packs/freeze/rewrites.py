@@ -4,8 +4,8 @@ import ast
 import textwrap
 from collections.abc import Iterator
 
+from buglab.lines import split_lines
 from buglab.packs.lock import Splice
-from buglab.packs.render import split_lines
 from buglab.seeding import stable_hash
 
 MAX_LINE = 96

@@ -10,11 +10,12 @@ from typing import Any
 
 from buglab.errors import ProgramError
 from buglab.grading.compare import same
+from buglab.lines import split_lines
 from buglab.model import RAISES
 from buglab.packs.freeze.draws import draw_once
 from buglab.packs.freeze.subject import Given, Subject
 from buglab.packs.lock import FrozenBug
-from buglab.packs.render import splices_between, split_lines
+from buglab.packs.render import splices_between
 from buglab.program import Member
 from buglab.sandbox import values
 from buglab.sandbox.guest.child import plain

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from buglab.errors import ProgramError
+from buglab.lines import span_of
 from buglab.packs.importers.slicing import Module, Slice, global_names
 from buglab.program import read_source
 
@@ -88,7 +89,7 @@ class Linker:
                         _Statement(path, [f"{a.asname} = {a.name}\n"], (None,)) for a in renamed
                     )
                     continue
-            span = module.span(node)
+            span = span_of(node)
             yield _Statement(path, module.lines[span], part.origins[span])
 
     def _module(self, file: Path) -> Module:

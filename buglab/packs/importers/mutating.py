@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from buglab.errors import ProgramError, RequestError
+from buglab.lines import split_lines
 from buglab.mutation import Mutant, Mutator, mutants
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.freeze.build import builtin_mutators, mutators_in
@@ -18,7 +19,6 @@ from buglab.packs.importers.linking import read_python
 from buglab.packs.importers.packing import private_hypothesis_storage
 from buglab.packs.importers.slicing import Slice
 from buglab.packs.importers.sources import without_spec
-from buglab.packs.render import split_lines
 from buglab.sandbox import Code
 from buglab.seeding import Stream
 from buglab.taxonomy import Category

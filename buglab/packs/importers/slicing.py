@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from buglab.errors import ProgramError
-from buglab.packs.render import split_lines
+from buglab.lines import span_of, split_lines
 from buglab.sandbox import Code
 
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -148,16 +148,11 @@ class Module:
                 trimmed = copy.copy(node)
                 trimmed.names = used
                 return _unparsed(trimmed)
-        span = self.span(node)
+        span = span_of(node)
         shares_a_line = self.lines[span][-1].encode()[node.end_col_offset :].lstrip()[:1] == b";"
         if node.col_offset or shares_a_line:
             return _unparsed(node)
         return [(self.lines[line], line) for line in range(span.start, span.stop)]
-
-    @staticmethod
-    def span(node: ast.stmt) -> builtins.slice:
-        first = min(n.lineno for n in (node, *getattr(node, "decorator_list", ())))
-        return slice(first - 1, node.end_lineno)
 
 
 def _is_import(node: ast.stmt | None) -> bool:

@@ -8,7 +8,7 @@ from buglab.episodes.edit import EditEpisode
 from buglab.episodes.mlops.episode import MLOpsEpisode
 from buglab.episodes.repair import RepairEpisode
 from buglab.episodes.review.episode import ReviewEpisode
-from buglab.model import unified_diff
+from buglab.lines import unified_diff
 
 
 def _fix(episode: RepairEpisode | EditEpisode) -> dict[str, Any]:

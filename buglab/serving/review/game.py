@@ -3,7 +3,7 @@
 from buglab.episodes.review import policies
 from buglab.episodes.review.episode import ReviewEpisode
 from buglab.episodes.review.scoring import HIGHEST, LOWEST
-from buglab.packs.render import split_lines
+from buglab.lines import split_lines
 from buglab.serving.game import Briefing, Game
 from buglab.serving.review import ReviewClient, ReviewEnvironment, ReviewObservation
 from buglab.taxonomy import BugType, ReviewTask
