@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from buglab.errors import RequestError
 from buglab.sandbox import Code
 
 MAX_REPLY_CHARS = 400_000
@@ -17,7 +18,11 @@ _CODE_START = re.compile(
     r"^(?:def |async def |class |import |from \S+ import |@\w|#|\w+ = )", re.MULTILINE
 )
 _PROSE_START = re.compile(
-    r"^(?!def |async def |class |import |from )[^\W\d]\w*+[,:']? ?[A-Za-z]++[ .,]", re.MULTILINE
+    r"^(?!(?:def|async|class|import|from|if|elif|for|while|with|except|assert) )"
+    # `low, high = ` and `LIMIT: int = ` are code, but `Now, x = ` is a sentence.
+    r"(?!(?![A-Z][a-z])\w++(?:: \w++(?: \| \w++)*+|(?:, \w++)++) = )"
+    r"[^\W\d]\w*+[,:']? ?[A-Za-z]++[ .,]",
+    re.MULTILINE,
 )
 
 
@@ -39,8 +44,14 @@ def defined_functions(tree: ast.Module) -> list[str]:
     return names
 
 
-def extract(reply: str, functions: Sequence[str] | None) -> Code:
-    """The last block of code that defines one of `functions` (any function, for None)."""
+def extract(reply: str | None, functions: Sequence[str] | None) -> Code:
+    """The last block of code that defines one of `functions` (any function, for None).
+
+    A reply of None, which endpoints do return, is an empty one.
+    """
+    if not isinstance(reply, str | None):
+        raise RequestError(f"a reply must be text, not {type(reply).__name__}")
+    reply = reply or ""
     if len(reply) > MAX_REPLY_CHARS:
         raise ReplyError(f"The reply is longer than {MAX_REPLY_CHARS:,} characters.")
     text = reply.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

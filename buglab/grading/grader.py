@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from buglab import sandbox
-from buglab.errors import RequestError
 from buglab.grading import feedback
 from buglab.grading.extract import ReplyError, extract
 from buglab.grading.judge import Prepared, may_keep_state, prepare_suite, verdicts
@@ -18,18 +17,16 @@ _STOPS = (Status.OUT_OF_STEPS, Status.OUT_OF_TIME, Status.CRASHED)
 
 
 def grade_problem(problem: Problem, reply: str | None) -> Report:
-    """Grade code, or a model's whole reply. None, which endpoints do return, is an empty reply."""
-    if not isinstance(reply, str | None):
-        raise RequestError(f"a reply must be text, not {type(reply).__name__}")
+    """Grade code, or a model's whole reply."""
     try:
-        found = extract(reply or "", problem.functions)
+        found = extract(reply, problem.functions)
         code = merge(problem.buggy_code, problem.functions, found, problem.suite.lends_names)
     except ReplyError as error:
         return _zero(str(error))
     checks = check_quality(code)
     attempt = _Attempt(problem, code)
     failure = attempt.load_failure
-    if failure and attempt.is_uncompilable():
+    if failure and failure.status is Status.NOT_COMPILED:
         return _zero(
             f"The code does not compile: it {feedback.describe_failure(failure, code.source)}"
         )
@@ -93,9 +90,6 @@ class _Attempt:
             watch_arguments=self.suite.keeps_arguments,
             afresh=afresh,
         )
-
-    def is_uncompilable(self) -> bool:
-        return self.load_failure is not None and self.load_failure.status is Status.NOT_COMPILED
 
     def progress(self) -> float:
         counted = range(self.showable, len(self.cases))

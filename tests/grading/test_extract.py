@@ -1,9 +1,12 @@
 """Finding the code in a reply, and fitting it into the program."""
 
+import textwrap
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import buglab
 from buglab.grading.extract import ReplyError, extract
 from buglab.grading.merge import merge
 from buglab.lines import edit_size
@@ -31,6 +34,14 @@ DRAFT = "def f(x):\n    return 0\n"
 )
 def test_the_final_code_is_found(reply):
     assert extract(reply, ["f"]).source.strip() == FIX.strip()
+
+
+@pytest.mark.parametrize(
+    "statement", ["LIMIT: int = 3", "low, high = 1, 2", "for n in range(3):\n    pass"]
+)
+def test_a_statement_in_unfenced_code_is_not_taken_for_prose(statement):
+    code = f"{DRAFT}{statement}\n{FIX}"
+    assert extract(f"Here is the fix:\n{code}Now, x = 1 is the result.", ["f"]).source == code
 
 
 @pytest.mark.parametrize("wrap", ["{}", "Fixed:\n```python\n{}```"])
@@ -97,15 +108,45 @@ def merged(reply):
             "class Box:\n  def more(self): return 'new'\n  def put(self): return self.more()",
             {2: "new"},
         ),
+        ("A = []\nA.append('new')\nB = A[0]\ndef helper(): return B", {0: "new"}),
+        ("def helper(): return B\nA = {}\nfor k in ['new']: A[k] = 1\nB = max(A)", {0: "new"}),
+        ("print(len(''))\nN = len('abc')\ndef helper(n=N): return 'newer'[:n]", {0: "new"}),
         ("def get(self):\n    return 'new'", {1: "new"}),
     ],
 )
 def test_a_partial_reply_replaces_what_it_defines(make_problem, reply, changes):
-    import buglab
-
     expected = ["old helper", "old get", "old put", 1, "chain"]
     expected = [changes.get(at, value) for at, value in enumerate(expected)]
     assert buglab.grade(make_problem(PROGRAM, [("", repr(expected))]), IMPORT + reply).solved
+
+
+METHOD = """def get(self):
+    # As it was written.
+    return "a" + '''b
+  c''' + str(
+        1
+    )
+"""
+
+
+@pytest.mark.parametrize("indent", ["  ", "    ", "\t"])
+def test_a_method_without_its_class_keeps_its_layout_and_its_strings(indent):
+    program = f"class Box:\n{indent}def get(self): pass\n{indent}def put(self): pass\n"
+    source = merge(program, FUNCTIONS, extract(METHOD, FUNCTIONS)).source
+    moved = textwrap.indent(METHOD, indent, lambda line: not line.startswith("  c"))
+    assert source == f"class Box:\n{moved}{indent}def put(self): pass\n"
+
+
+def test_a_method_that_two_classes_have_needs_its_class():
+    program = f"{PROGRAM}class Bag:\n    def get(self): pass\n"
+    with pytest.raises(ReplyError, match="get is a method of Box and Bag"):
+        merge(program, FUNCTIONS, extract(METHOD, FUNCTIONS))
+
+
+def test_a_star_import_does_not_replace_another():
+    program = "from math import *\ndef f(): pass\ndef g(): pass\n"
+    reply = extract("from heapq import *\ndef f(): pass", ["f", "g"])
+    assert merge(program, ["f", "g"], reply).source == f"from heapq import *\n{program}"
 
 
 def test_a_reply_that_defines_every_function_stands_alone():
