@@ -1,14 +1,15 @@
 """The three tasks' graders, for tests that the caller brings. Each returns the share passed."""
 
 import ast
+import reprlib
 from collections.abc import Mapping, Sequence
 
 from buglab import sandbox
 from buglab.errors import RequestError
 from buglab.grading.extract import ReplyError, extract
-from buglab.grading.judge import prepare, verdicts
+from buglab.grading.judge import Prepared, prepare, verdicts
 from buglab.model import Case, Suite
-from buglab.sandbox import Code, Job
+from buglab.sandbox import Code, Job, Status
 
 TestCases = Sequence[Mapping[str, str]]
 
@@ -16,17 +17,23 @@ STEPS = 2_000_000
 """For each test. There is no reference here to scale a budget by."""
 
 
-def test_logic_fix(code: str, test_cases: TestCases, entry_point: str | None = None) -> float:
+def test_logic_fix(
+    code: str | None, test_cases: TestCases, entry_point: str | None = None
+) -> float:
     """The grader of `fix_logic_bug`."""
     return _share_passed(code, test_cases, entry_point)
 
 
-def test_algorithm_fix(code: str, test_cases: TestCases, entry_point: str | None = None) -> float:
+def test_algorithm_fix(
+    code: str | None, test_cases: TestCases, entry_point: str | None = None
+) -> float:
     """The grader of `fix_algorithm_bug`."""
     return _share_passed(code, test_cases, entry_point)
 
 
-def test_optimization(code: str, test_cases: TestCases, entry_point: str | None = None) -> float:
+def test_optimization(
+    code: str | None, test_cases: TestCases, entry_point: str | None = None
+) -> float:
     """The grader of `optimize_and_fix`. Code that is too slow runs out of steps on a large test."""
     return _share_passed(code, test_cases, entry_point)
 
@@ -41,7 +48,7 @@ def _last_public_function(code: Code) -> str | None:
     return next((name for name in reversed(names) if not name.startswith("_")), None)
 
 
-def _share_passed(reply: str, test_cases: TestCases, entry_point: str | None) -> float:
+def _prepared(test_cases: TestCases) -> list[Prepared]:
     try:
         cases = [
             prepare(Case(test["input"], test["expected_output"], STEPS)) for test in test_cases
@@ -52,6 +59,20 @@ def _share_passed(reply: str, test_cases: TestCases, entry_point: str | None) ->
         ) from error
     if not cases:
         raise RequestError("there are no tests to grade by")
+    # An input that is no literal is evaluated in the sandbox, where a fault in it would look like
+    # a crash of the code.
+    if built := [case.call for case in cases if not isinstance(case.call[0], bytes)]:
+        outcomes = sandbox.run(Job(Code("def take(*arguments): pass"), "take", built)).outcomes
+        for (text, _), outcome in zip(built, outcomes, strict=True):
+            if outcome.status is not Status.RETURNED:
+                raise RequestError(
+                    f"the input {reprlib.repr(text)} is no list of positional arguments in Python"
+                )
+    return cases
+
+
+def _share_passed(reply: str | None, test_cases: TestCases, entry_point: str | None) -> float:
+    cases = _prepared(test_cases)
     try:
         code = extract(reply, [entry_point] if entry_point else None)
     except ReplyError:

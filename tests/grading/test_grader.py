@@ -1,5 +1,7 @@
 """Verdicts, scores and feedback."""
 
+import re
+
 import pytest
 
 import buglab
@@ -80,6 +82,12 @@ def test_handing_the_bug_back_earns_no_progress(doubling):
     assert (report.solved, report.progress, report.edit_size) == (False, 0, 0)
     assert report.test_score == 7 / 12
     assert report.reward == pytest.approx(0.7 * 7 / 12 + 0.3)
+
+
+def test_a_table_of_the_visible_tests_earns_no_progress(doubling):
+    report = buglab.grade(doubling, f"{BUGGY}\nold = f\ndef f(x): return {{3: 6}}.get(x, old(x))")
+    assert all(result.passed for result in report.visible_results)
+    assert (report.solved, report.progress) == (False, 0)
 
 
 def test_progress_is_half_the_secret_gap_closed(doubling):
@@ -185,6 +193,14 @@ def test_the_task_graders_return_the_share_passed(grader):
     code = "def first(a, b): return sum(a)\ndef last(a, b): return max(a) + 1\ndef _private(): pass"
     assert grader(code, tests) == 1
     assert grader(code, tests, entry_point="first") == 0.5
-    assert grader("def broken(:", tests) == 0
+    assert grader("def broken(:", tests) == grader(None, tests) == 0
     with pytest.raises(ValueError, match="expected_output"):
         grader(code, [{"input": "1"}])
+
+
+@pytest.mark.parametrize("given", ["unquoted", "[1, 2", "x=1"])
+def test_a_task_grader_refuses_a_broken_input_and_takes_an_expression(given):
+    tests = [{"input": "len(range(2))", "expected_output": "4"}]
+    assert graders.test_logic_fix(DOUBLE, tests) == 1
+    with pytest.raises(ValueError, match=re.escape(f"the input {given!r}")):
+        graders.test_logic_fix(DOUBLE, [*tests, {"input": given, "expected_output": "2"}])
