@@ -74,7 +74,7 @@ def _programs_there(out: Path) -> set[str]:
     """The names in the pack at `out`. Any other folder that is in use is refused."""
     if (out / store.INDEX_FILE).exists():
         index = store.read_index(out)
-        if index.id_prefix == index.version:
+        if index.released or index.id_prefix == index.version:
             raise RequestError(f"{out} is a built-in catalog; choose another folder")
         return {entry.name for entry in index.programs}
     is_begun = (out / store.JOURNAL_FILE).exists()

@@ -41,6 +41,9 @@ def global_names(source: str) -> set[str]:
             tables = [symtable.symtable(source, "<slice>", "exec")]
     except SyntaxError as error:
         raise ProgramError(f"does not parse: {error.msg}") from None
+    except ValueError as error:
+        # An escape in a docstring can put a lone surrogate into the text of an example.
+        raise ProgramError(f"does not parse: {error}") from None
     names = set()
     for table in tables:
         tables += table.get_children()

@@ -7,6 +7,7 @@ import pytest
 import buglab
 from buglab.errors import RequestError
 from buglab.packs import store
+from buglab.packs.catalog import locks_folder
 from buglab.packs.importers import screening
 from buglab.packs.importers.packing import make_pack
 from buglab.packs.importers.sources import find_programs
@@ -260,6 +261,18 @@ def test_a_folder_that_is_no_pack_is_refused(tmp_path):
     with pytest.raises(RequestError, match="is not a pack"):
         make_pack([saved(tmp_path, "m.py", DOUBLE)], tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["m.py"]
+
+
+def test_a_released_pack_is_never_rebuilt(tmp_path):
+    out = shutil.copytree(locks_folder() / "edit" / "v1", tmp_path / "out")
+    with pytest.raises(RequestError, match="built-in catalog"):
+        make_pack([saved(tmp_path, "m.py", DOUBLE)], out)
+
+
+def test_an_escaped_surrogate_in_a_doctest_costs_no_other_function(tmp_path):
+    odd = 'def odd(x):\n    """\n    >>> odd("\\ud800")\n    1\n    """\n    return len(x)\n'
+    found = find_programs([saved(tmp_path, "m.py", odd + DOUBLE)], seeds=False)
+    assert "m.double" in found.programs
 
 
 def test_a_seed_file_that_kills_its_process_costs_no_other(tmp_path, monkeypatch):
