@@ -24,11 +24,16 @@ def locks_folder() -> Path:
     return builtin_folder("seed_programs") / "locks"
 
 
+def versions_in(root: Path) -> tuple[str, ...]:
+    """Oldest first."""
+    names = (path.parent.name for path in root.glob(f"v*/{store.INDEX_FILE}"))
+    return tuple(sorted(names, key=lambda name: int(name[1:])))
+
+
 @functools.cache
 def versions() -> tuple[str, ...]:
     """The built-in catalog's versions, oldest first."""
-    names = (path.parent.name for path in locks_folder().glob(f"v*/{store.INDEX_FILE}"))
-    return tuple(sorted(names, key=lambda name: int(name[1:])))
+    return versions_in(locks_folder())
 
 
 class Catalog:
@@ -48,7 +53,7 @@ def _cached_lock(catalog: Catalog, digest: str) -> Lock:
 
 
 @functools.lru_cache(maxsize=16)
-def _opened_pack(folder: Path, stamp: tuple[int, int] | None) -> Catalog:
+def _opened_pack(folder: Path, stamp: tuple[int, int]) -> Catalog:
     return Catalog(folder)
 
 
@@ -59,7 +64,7 @@ def _opened_version(version: str) -> Catalog:
 
 def open_catalog(pack: PackPath = None, version: str | None = None) -> Catalog:
     if pack is None:
-        return _opened_version(_known(version, versions()))
+        return _opened_version(known_version(version, versions()))
     folder = Path(pack).absolute()
     try:
         status = (folder / store.INDEX_FILE).stat()
@@ -67,14 +72,15 @@ def open_catalog(pack: PackPath = None, version: str | None = None) -> Catalog:
         raise RequestError(f"{folder} is not a pack: it has no {store.INDEX_FILE}") from None
     # A pack that has been built again is opened again.
     catalog = _opened_pack(folder, (status.st_mtime_ns, status.st_ino))
-    _known(version, (catalog.index.version,))
+    known_version(version, (catalog.index.version,))
     return catalog
 
 
-def _known(version: str | None, choices: tuple[str, ...]) -> str:
+def known_version(version: object, choices: tuple[str, ...]) -> str:
+    """`version` if it is one of the choices, and for None the last of them."""
     if version is None and choices:
         return choices[-1]
-    if version is None or version not in choices:
+    if not isinstance(version, str) or version not in choices:
         raise RequestError(
             f"unknown version {reprlib.repr(version)}; choose from {', '.join(choices)}"
         )

@@ -54,7 +54,7 @@ class Bench:
         if more is None:
             return None
         self.selection.expose(first.cases | more.cases)
-        return Failures(first.cases | more.cases, first.hangs or more.hangs)
+        return Failures(first.cases | more.cases)
 
     def suite(self) -> Suite:
         showable, secret = (

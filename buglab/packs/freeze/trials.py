@@ -18,7 +18,6 @@ _UNSTABLE = (Status.OUT_OF_TIME, Status.CRASHED, Status.NOT_COMPILED)
 class Failures(NamedTuple):
     cases: frozenset[int]
     """Positions in the pool."""
-    hangs: bool
 
 
 class Trials:
@@ -40,7 +39,12 @@ class Trials:
         # Small budgets find the hangs cheaply. One of them is then confirmed on a large budget.
         calls = [(self.pool[i].prepared.call[0], 2500 + 10 * self.pool[i].steps) for i in indexes]
         job = Job(
-            code, entry_point, calls, (), self.rules.keeps_arguments, True, False, _TRIAL_SECONDS
+            code,
+            entry_point,
+            calls,
+            watch_arguments=self.rules.keeps_arguments,
+            keep_going=True,
+            cpu_seconds=_TRIAL_SECONDS,
         )
         run = sandbox.run(job)
         outcomes = [*run.outcomes, *filter(None, [run.load_failure])]
@@ -69,4 +73,4 @@ class Trials:
             ):
                 passed[at] = ok
         failing = (index for index, ok in zip(indexes, passed, strict=True) if not ok)
-        return Failures(frozenset(failing), bool(hung))
+        return Failures(frozenset(failing))

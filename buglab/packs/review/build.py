@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from buglab.errors import ProgramError
 from buglab.mutation.review import ReviewMutator, load_review_mutators
-from buglab.packs.catalog import Catalog, builtin_folder, open_catalog
+from buglab.packs.catalog import Catalog, builtin_folder, open_catalog, versions_in
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.freeze.draws import draw
 from buglab.packs.freeze.seeds import subject_of
@@ -107,7 +107,7 @@ def build_review(
     """
     root = root or catalog.review_folder()
     sources = builtin_sources() if sources is None else sources
-    versions = catalog.versions_in(root)
+    versions = versions_in(root)
     index = catalog.read_index(root / versions[-1]) if versions else ReviewIndex("v1", ())
     stale = stale_programs(index, sources)
     if not stale:

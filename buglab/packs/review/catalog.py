@@ -1,14 +1,12 @@
 """The review versions on disk: `index.json`, and one compressed lock a program."""
 
 import functools
-import reprlib
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from buglab.errors import RequestError
 from buglab.packs import store
-from buglab.packs.catalog import locks_folder
+from buglab.packs.catalog import known_version, locks_folder, versions_in
 from buglab.packs.review.lock import ReviewIndex, ReviewMember
 
 Members = tuple[ReviewMember, ...]
@@ -16,12 +14,6 @@ Members = tuple[ReviewMember, ...]
 
 def review_folder() -> Path:
     return locks_folder() / "review"
-
-
-def versions_in(root: Path) -> list[str]:
-    """Oldest first."""
-    numbers = (int(path.parent.name[1:]) for path in root.glob(f"v*/{store.INDEX_FILE}"))
-    return [f"v{number}" for number in sorted(numbers)]
 
 
 @functools.cache
@@ -60,7 +52,4 @@ def _opened() -> dict[str, tuple[Path, ReviewIndex]]:
 def open_version(version: object = None) -> tuple[Path, ReviewIndex]:
     """The folder and index of a built-in version; the default is the newest."""
     opened = _opened()
-    for name in reversed(opened):
-        if version in (None, name):
-            return opened[name]
-    raise RequestError(f"unknown version {reprlib.repr(version)}; choose from {', '.join(opened)}")
+    return opened[known_version(version, tuple(opened))]

@@ -7,6 +7,7 @@ import pytest
 from buglab.errors import ProgramError
 from buglab.model import Case, Suite
 from buglab.mutation.review import load_review_mutators
+from buglab.packs.catalog import versions_in
 from buglab.packs.freeze.bench import Bench
 from buglab.packs.freeze.subject import Given, Subject
 from buglab.packs.lock import Splice
@@ -105,7 +106,7 @@ def test_a_released_version_is_left_alone_and_a_failure_changes_nothing(tmp_path
     before = content("v1")
     with pytest.raises(ProgramError, match="b: unfit"):
         build.build_review(tmp_path, {"b": build.ReviewSource("new", broken)})
-    assert catalog.versions_in(tmp_path) == ["v1"]
+    assert versions_in(tmp_path) == ("v1",)
 
     second = build.build_review(tmp_path, {"a": source("a"), "b": source("changed")})
     assert content("v1") == before
