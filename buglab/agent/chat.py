@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from buglab.agent.connection import Connection
-from buglab.agent.endpoint import ChatModel
+from buglab.agent.endpoint import ChatModel, assistant_message
 from buglab.errors import RequestError
 from buglab.serving.game import Game, Outcome
-from buglab.serving.http import explain
+from buglab.serving.refusals import explain
 
 MAX_REFUSALS = 3
 """In a row. A refused action costs no step, so the step limit alone would never end the game."""
@@ -68,8 +68,7 @@ def play(connection: Connection, model: ChatModel, game: Game, seen: Any) -> Ite
     while not seen.done and refusals < MAX_REFUSALS:
         messages.append({"role": "user", "content": said})
         reply, emptiness = model.complete(messages)
-        # Some endpoints refuse a message without content.
-        messages.append({"role": "assistant", "content": reply or "(no reply)"})
+        messages.append(assistant_message(reply))
         try:
             action = _action_in(reply, game, briefing.action_field)
             previous, seen = seen, connection.step(action)

@@ -1,6 +1,5 @@
 """An environment to play in: in this process, or behind a server."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from websockets.exceptions import WebSocketException
 from buglab.errors import EndpointError, RequestError
 from buglab.serving import registry
 from buglab.serving.client import TypedClient
+from buglab.serving.settings import token_from_environment
 from buglab.serving.stepwise import BAD_ACTION
 
 _REFUSAL = re.compile(rf"Server error: ({BAD_ACTION}.*) \(code: \w+\)", re.DOTALL)
@@ -72,7 +72,7 @@ def connect(env: str, base_url: str | None) -> Iterator[Connection]:
     if not base_url:
         yield game.open()
         return
-    token = os.environ.get("BUGLAB_TOKEN")
+    token = token_from_environment()
     client = game.client(_locate(base_url, env, game.environment.name, token), token=token)
     try:
         yield _Remote(client)

@@ -71,6 +71,11 @@ class Completion(NamedTuple):
     """Why the text is empty, if it is."""
 
 
+def assistant_message(reply: str) -> dict[str, str]:
+    # Some endpoints refuse a message without content.
+    return {"role": "assistant", "content": reply or "(no reply)"}
+
+
 class ChatModel:
     def __init__(
         self, endpoint: Endpoint, temperature: float = 0.0, max_tokens: int = MAX_TOKENS

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from buglab.agent.connection import Connection
-from buglab.agent.endpoint import ChatModel
+from buglab.agent.endpoint import ChatModel, assistant_message
 from buglab.episodes.repair import retry_message
 from buglab.serving.repair import DebugAction, DebugObservation
 
@@ -23,8 +23,4 @@ def play(connection: Connection, model: ChatModel, observation: DebugObservation
         reply, error = model.complete(messages)
         observation = connection.step(DebugAction(fixed_code=reply))
         yield Turn(reply, error, observation)
-        # Some endpoints refuse a message without content.
-        messages += [
-            {"role": "assistant", "content": reply or "(no reply)"},
-            retry_message(observation.feedback),
-        ]
+        messages += [assistant_message(reply), retry_message(observation.feedback)]

@@ -1,12 +1,11 @@
 """The command that serves episodes."""
 
-import os
 from typing import Annotated
 
 from typer import Option
 
 from buglab.cli import options
-from buglab.serving.settings import Settings
+from buglab.serving.settings import Settings, token_from_environment
 
 
 def serve(
@@ -30,7 +29,7 @@ def serve(
         env=env,
         sealed=sealed,
         reveal=reveal,
-        token=os.environ.get("BUGLAB_TOKEN") or None,
+        token=token_from_environment(),
         max_sessions=max_sessions,
         max_episodes=max_episodes,
         idle_seconds=idle_seconds,

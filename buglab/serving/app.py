@@ -11,9 +11,10 @@ from starlette.routing import Mount
 from buglab import __version__
 from buglab.serving import metrics, registry
 from buglab.serving.guard import Guard
-from buglab.serving.http import HttpEpisodes, add_episode_routes, add_error_handlers
+from buglab.serving.http import HttpEpisodes, add_episode_routes
 from buglab.serving.playground import add_episode_aids, add_page
 from buglab.serving.queue import SandboxQueue
+from buglab.serving.refusals import add_error_handlers
 from buglab.serving.settings import Settings
 from buglab.serving.store import EpisodeStore
 
@@ -57,6 +58,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         inner = environment_app(name, settings, queue)
         # First, or OpenEnv's `/{env_name}/tasks` and the like would answer for the mount.
         app.router.routes.insert(0, Mount(f"/{name}", inner))
+        # A mounted app hears of no start-up, so OpenEnv would never expire its sessions.
+        app.router.on_startup += inner.router.on_startup
+        app.router.on_shutdown += inner.router.on_shutdown
     add_page(app, settings, {settings.env: ""} | {name: f"{name}/" for name in mounted})
 
     @app.get("/metrics", response_class=Response)

@@ -1,8 +1,6 @@
 """The application with default settings, for `uvicorn buglab.serving.asgi:app`."""
 
-import os
-
 from buglab.serving.app import create_app
-from buglab.serving.settings import Settings
+from buglab.serving.settings import Settings, token_from_environment
 
-app = create_app(Settings(token=os.environ.get("BUGLAB_TOKEN") or None))
+app = create_app(Settings(token=token_from_environment()))

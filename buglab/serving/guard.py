@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from buglab.serving import metrics
-from buglab.serving.http import refusal
+from buglab.serving.refusals import refusal
 from buglab.serving.settings import MAX_BODY_BYTES, Settings
 
 _MAX_NESTING = 32

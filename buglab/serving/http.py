@@ -1,35 +1,24 @@
-"""Episodes over plain HTTP, in OpenEnv's envelope, and the status of each kind of error."""
+"""Episodes over plain HTTP, in OpenEnv's envelope."""
 
 from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from fastapi import Body, FastAPI, Request
-from fastapi.concurrency import run_in_threadpool
-from fastapi.exceptions import RequestValidationError
+import anyio
+from fastapi import Body, FastAPI
 from fastapi.responses import JSONResponse
 from openenv.core.env_server.serialization import serialize_observation
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from buglab.errors import (
-    CapacityError,
     EpisodeStateError,
-    NotFoundError,
     RequestError,
-    SandboxError,
 )
-from buglab.serving import metrics
 from buglab.serving.queue import SandboxQueue
+from buglab.serving.refusals import explain
 from buglab.serving.store import AnyEnvironment, EpisodeStore
 
-_STATUSES: dict[type[Exception], int] = {
-    NotFoundError: 404,
-    EpisodeStateError: 409,
-    RequestError: 422,
-    CapacityError: 429,
-    SandboxError: 503,
-}
-_MAX_FAULTS = 5
+_RESET_THREADS = 8
 
 
 class StepRequest(BaseModel):
@@ -47,17 +36,6 @@ class Envelope(BaseModel):
     done: bool
 
 
-def refusal(status: int, detail: str) -> JSONResponse:
-    metrics.REFUSALS.labels(status).inc()
-    return JSONResponse({"detail": detail}, status, {"Retry-After": "1"} if status == 429 else None)
-
-
-def explain(error: ValidationError | RequestValidationError) -> str:
-    """The first few faults, without the input, which may be huge."""
-    faults = error.errors()[:_MAX_FAULTS]
-    return "; ".join(f"{'.'.join(map(str, f['loc']))[:100]}: {f['msg']}" for f in faults)
-
-
 class HttpEpisodes:
     """Resets and steps the episodes in a store, for these routes and an environment's own."""
 
@@ -66,11 +44,17 @@ class HttpEpisodes:
     ) -> None:
         self._factory, self._queue, self.store = factory, queue, store
         self._stepping: Counter[AnyEnvironment] = Counter()
+        # Edit's resets wait for the sandbox. In shared threads they would hold up all the others.
+        self._resetting = anyio.CapacityLimiter(_RESET_THREADS)
 
     async def reset(self, options: dict[str, Any]) -> Any:
+        # First, so that a refusal is quick and takes no problem from a curriculum.
+        self.store.require_room(options.get("episode_id"))
         environment = self._factory()
         environment.lasting = False
-        observation = await run_in_threadpool(lambda: environment.reset(**options))
+        observation = await anyio.to_thread.run_sync(
+            lambda: environment.reset(**options), limiter=self._resetting
+        )
         assert environment.episode is not None
         self.store.add(
             environment.episode.episode_id, environment, default=options.get("episode_id") is None
@@ -123,15 +107,3 @@ def add_episode_routes(app: FastAPI, episodes: HttpEpisodes) -> None:
     @app.get("/state")
     async def state(episode_id: str | None = None) -> Any:
         return episodes.store.get(episode_id).state
-
-
-def add_error_handlers(app: FastAPI) -> None:
-    async def refuse(request: Request, error: Exception) -> JSONResponse:
-        if isinstance(error, RequestValidationError):
-            return refusal(422, explain(error))
-        return refusal(
-            next(s for kind, s in _STATUSES.items() if isinstance(error, kind)), str(error)
-        )
-
-    for kind in (*_STATUSES, RequestValidationError):
-        app.add_exception_handler(kind, refuse)

@@ -17,3 +17,7 @@ GRADES = Counter("buglab_grades", "Replies graded.", ["solved"], registry=REGIST
 SESSIONS = Gauge("buglab_websocket_sessions", "Open WebSocket sessions.", registry=REGISTRY)
 EPISODES = Gauge("buglab_http_episodes", "HTTP episodes held.", ["env"], registry=REGISTRY)
 REFUSALS = Counter("buglab_refusals", "Requests refused.", ["status"], registry=REGISTRY)
+
+
+def count_grade(solved: bool) -> None:
+    GRADES.labels(str(solved).lower()).inc()

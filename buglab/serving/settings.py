@@ -13,6 +13,11 @@ MAX_WAITING = 2048
 """HTTP requests that may wait for the sandbox at once."""
 
 
+def token_from_environment() -> str | None:
+    """No header can carry the line end with which a secret is often saved."""
+    return os.environ.get("BUGLAB_TOKEN", "").strip() or None
+
+
 @dataclass(frozen=True)
 class Settings:
     pack: str | os.PathLike[str] | None = None

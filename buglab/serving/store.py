@@ -25,22 +25,27 @@ class EpisodeStore:
     def __len__(self) -> int:
         return len(self._held)
 
+    def require_room(self, episode_id: object) -> None:
+        """An episode takes a free place, that of one with its id, or that of a finished one."""
+        self._expire()
+        replaces = isinstance(episode_id, str) and episode_id in self._held
+        if len(self._held) >= self._settings.max_episodes and not (replaces or self._finished):
+            raise CapacityError(
+                f"all {len(self._held)} episodes are open; finish some, or try again later"
+            )
+
     def add(self, episode_id: str, environment: AnyEnvironment, *, default: bool) -> None:
         """With `default`, requests that name no episode mean this one from now on."""
-        self.expire()
+        self.require_room(episode_id)
         self._drop(episode_id)
         if len(self._held) >= self._settings.max_episodes:
-            if not self._finished:
-                raise CapacityError(
-                    f"all {len(self._held)} episodes are open; finish some, or try again later"
-                )
             self._drop(next(iter(self._finished)))
         self._held[episode_id] = (environment, self._clock())
         if default:
             self._latest = episode_id
 
     def get(self, episode_id: str | None) -> AnyEnvironment:
-        self.expire()
+        self._expire()
         if episode_id is None:
             if self._latest is None:
                 raise EpisodeStateError(
@@ -65,7 +70,7 @@ class EpisodeStore:
         ):
             self._finished[episode.episode_id] = None
 
-    def expire(self) -> None:
+    def _expire(self) -> None:
         oldest_kept = self._clock() - self._settings.idle_seconds
         while self._held and next(iter(self._held.values()))[1] < oldest_kept:
             self._drop(next(iter(self._held)))

@@ -216,3 +216,12 @@ def test_each_prefix_is_a_whole_server(game, url):
             tuple(task["task_id"] for task in http.get("/tasks").json()["tasks"]) == game.task_ids
         )
         assert http.get("/state", params={"episode_id": "never reset"}).status_code == 404
+
+
+def test_the_task_api_answers_or_says_that_there_is_none(game, name, url):
+    asked = {"split": "test"}
+    bodies = {"num_tasks": asked, "task": asked | {"index": 0}, "task_range": asked | {"stop": 1}}
+    with httpx.Client(base_url=f"{url}/{game.environment.name}", timeout=60) as http:
+        answers = [http.get("/splits"), http.post("/tasks", json=asked)]
+        answers += [http.post(f"/{route}", json=body) for route, body in bodies.items()]
+    assert {answer.status_code for answer in answers} == {200 if name == "repair" else 501}

@@ -1,17 +1,25 @@
 """Caps, expiry, tokens, sealing, hanging code and shutdown."""
 
+import asyncio
+import socket
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
 import pytest
+import uvicorn
+from fastapi.testclient import TestClient
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 import buglab
 from buglab import DebugAction, DebugClient, PythonDebugEnvironment
 from buglab.errors import CapacityError, NotFoundError
+from buglab.serving import registry
+from buglab.serving.app import create_app
+from buglab.serving.server import run_server
 from buglab.serving.settings import Settings
 from buglab.serving.store import EpisodeStore
 
@@ -21,7 +29,7 @@ TOKEN = {"Authorization": "Bearer secret"}
 @pytest.fixture(scope="module")
 def strict(start_server):
     limits = ("--max-sessions", 2, "--max-episodes", 3, "--idle-seconds", 3)
-    with start_server("--sealed", *limits, env={"BUGLAB_TOKEN": "secret"}) as running:
+    with start_server("--sealed", *limits, env={"BUGLAB_TOKEN": "secret\n"}) as running:
         yield running.url
 
 
@@ -69,6 +77,90 @@ def test_silent_sessions_give_up_their_places(strict):
                 link.recv(30)
     with DebugClient(strict, token="secret") as client:
         assert client.reset().observation.buggy_code
+
+
+def test_sessions_abandoned_without_a_socket_free_their_places_under_every_prefix():
+    def opens(prefix):
+        request = {"jsonrpc": "2.0", "id": 1, "method": "openenv/session/create"}
+        return bool(client.post(f"{prefix}/mcp", json=request).json().get("result"))
+
+    full = ["", *(f"/{name}" for name in registry.NAMES[1:])]
+    with TestClient(create_app(Settings(max_sessions=1, idle_seconds=1))) as client:
+        assert [(opens(prefix), opens(prefix)) for prefix in full] == [(True, False)] * 4
+        deadline = time.monotonic() + 30
+        while (full := [p for p in full if not opens(p)]) and time.monotonic() < deadline:
+            time.sleep(0.2)
+    assert full == []
+
+
+def test_a_reset_past_the_cap_takes_no_problem_from_a_curriculum():
+    client = TestClient(create_app(Settings(max_episodes=1)))
+    options = {"curriculum": {"name": "capped"}}
+    ids = ("a", "b", "a")
+    statuses = [client.post("/reset", json=options | {"episode_id": i}).status_code for i in ids]
+    assert statuses == [200, 429, 200]
+    assert client.get("/curriculum", params={"name": "capped"}).json()["draws"] == 2
+
+
+@pytest.mark.parametrize(
+    ("slow_part", "path", "body", "count"),
+    [
+        ("buglab.serving.edit.environment.edit_problem", "/edit/reset", {}, 50),
+        (
+            "buglab.serving.repair.environment.PythonDebugEnvironment.get_task",
+            "/python-debug-env/task_range",
+            {"split": "test", "stop": 1},
+            1,
+        ),
+    ],
+    ids=["edit resets that wait for the sandbox", "a range of tasks"],
+)
+def test_slow_requests_hold_up_no_other_reset(monkeypatch, slow_part, path, body, count):
+    entered, released, gave_up = threading.Event(), threading.Event(), threading.Event()
+
+    def stuck(*arguments, **options):
+        entered.set()
+        if not released.wait(20):
+            gave_up.set()
+        raise NotFoundError("released")
+
+    async def ask():
+        transport = httpx.ASGITransport(create_app())
+        async with httpx.AsyncClient(transport=transport, base_url="http://test") as http:
+            slow = asyncio.gather(*(http.post(path, json=body) for _ in range(count)))
+            await asyncio.to_thread(entered.wait, 20)
+            await asyncio.sleep(0.2)
+            others = [await http.get("/health"), await http.post("/reset")]
+            released.set()
+            return [answer.status_code for answer in (*others, *await slow)]
+
+    monkeypatch.setattr(slow_part, stuck)
+    assert asyncio.run(ask()) == [200, 200, *[404] * count]
+    assert not gave_up.is_set()
+
+
+def test_a_session_outlasts_a_model_that_blocks_the_clients_loop(monkeypatch):
+    """Pings come 400 times as often as they really do, so half a second stands for 200."""
+    calls = []
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    monkeypatch.setattr("uvicorn.run", lambda app, **options: calls.append(options | {"app": app}))
+    run_server(Settings(), "127.0.0.1", 0)
+    quick = {"ws_ping_interval": 0.05, "ws_ping_timeout": 0.05, "log_config": None}
+    server = uvicorn.Server(uvicorn.Config(**quick | calls[0], lifespan="off"))
+
+    async def play(url):
+        async with DebugClient(url, websocket_ping_interval_s=0.05) as client:
+            await client.reset(seed=1)
+            time.sleep(0.5)
+            return await client.step(DebugAction(fixed_code=buglab.generate(1).reference_code))
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread.submit(server.run, [listener])
+        try:
+            assert asyncio.run(play(url)).observation.solved
+        finally:
+            server.should_exit = True
 
 
 def test_an_episode_outlasts_a_slow_model_and_then_expires():

@@ -29,6 +29,10 @@ BAD_RESETS = [
     ({"episode_id": 5}, "episode_id must be"),
     ({"problem_id": "nope"}, "unknown problem_id"),
     ({"problem_id": "v1-curated-factorial", "seed": 1}, "only one of"),
+    ({"problem_id": "v1-curated-factorial", "version": "v999"}, "unknown version"),
+    ({"problem_id": "v1-curated-factorial", "split": "nope"}, "train, validation"),
+    ({"problem_id": "v1-curated-factorial", "difficulty": "nope"}, "easy, medium, hard"),
+    ({"problem_id": "v1-curated-factorial", "category": "import_error"}, "another category"),
     ({"index": -1}, "index must be"),
 ]
 
@@ -69,6 +73,8 @@ def test_no_observation_or_state_holds_an_answer():
             environment.step(DebugAction(fixed_code=problem.buggy_code)),
         ]
         text = json.dumps([item.model_dump() for item in (*seen, environment.state)])
+        # A bug that only adds text at one end leaves the whole reference inside the buggy code.
+        text = text.replace(json.dumps(problem.buggy_code)[1:-1], "")
         secrets = [problem.category, problem.bugs[0].mutator, problem.reference_code]
         secrets += [f"({case.input})" for case in problem.suite.secret if len(case.input) > 12]
         assert [secret for secret in secrets if json.dumps(secret)[1:-1] in text] == []
@@ -215,6 +221,8 @@ def test_the_task_api_offers_the_splits(http):
     task = http.post("/python-debug-env/task", json={"split": "test", "index": 3}).json()["task"]
     observation = http.post("/reset", json={"split": "test", "index": 3}).json()["observation"]
     assert task["id"] == observation["problem_id"]
+    span = {"split": "test", "start": 3, "stop": 4}
+    assert http.post("/python-debug-env/task_range", json=span).json() == {"tasks": [task]}
     assert http.post("/python-debug-env/task", json={"split": "x", "index": 3}).status_code == 422
     assert http.post("/python-debug-env/task_range", json={"split": "test"}).status_code == 422
 

@@ -42,7 +42,8 @@ class Verdict:
 def words(text: str) -> str:
     """Lower-case words and numbers, with one space between them."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
-    return " ".join(re.findall(r"\d+\.\d+(?:e\b)?|[a-z0-9]+", spaced))
+    # With `\d`, a run of another script's digits would be scanned again from each of them.
+    return " ".join(re.findall(r"[0-9]+\.[0-9]+(?:e\b)?|[a-z0-9]+", spaced))
 
 
 def _says(pattern: str, text: str) -> bool:

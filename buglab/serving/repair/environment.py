@@ -5,11 +5,13 @@ import reprlib
 from typing import Any
 
 from fastapi import FastAPI
+from openenv.core.env_server.types import GetTaskRangeRequest
 
 from buglab.episodes.repair import RepairEpisode
 from buglab.errors import RequestError
 from buglab.generation import generate, load
 from buglab.model import Problem
+from buglab.packs.catalog import PackPath, open_catalog
 from buglab.seeding import stable_hash
 from buglab.serving import metrics
 from buglab.serving.environment import EpisodeEnvironment
@@ -17,13 +19,20 @@ from buglab.serving.repair import routes
 from buglab.serving.repair.curricula import Curricula
 from buglab.serving.repair.models import DebugAction, DebugObservation, DebugState, PublicProblem
 from buglab.serving.settings import MAX_BATCH, Settings
-from buglab.taxonomy import TASKS, Split
+from buglab.taxonomy import TASKS, Category, Choice, Difficulty, Source, Split, TaskId
 from buglab.training.curriculum import Curriculum
 
 TASKS_PER_SPLIT = 1_000_000
 """The task API wants a count. Seeds go on beyond it."""
 
 _PREVIEW = 100
+_CHOICES: dict[str, type[Choice]] = {
+    "task_id": TaskId,
+    "difficulty": Difficulty,
+    "category": Category,
+    "source": Source,
+    "split": Split,
+}
 
 
 class _ServedEpisode(RepairEpisode):
@@ -90,11 +99,7 @@ class PythonDebugEnvironment(
         curriculum = self._curricula.find(curriculum, filters, seed) if wanted else None
         if problem_id is not None:
             problem = load(self.private_id(problem_id), self.settings.pack)
-            for name in filters.keys() & {"task_id", "difficulty", "category"}:
-                if getattr(problem, name) != filters[name]:
-                    raise RequestError(
-                        f"problem_id names a problem with another {name}; leave one of them out"
-                    )
+            _require_agreement(problem, filters, self.settings.pack)
             if curriculum and not curriculum.covers(problem):
                 raise RequestError("problem_id names a problem that the curriculum leaves out")
         elif curriculum:
@@ -117,7 +122,7 @@ class PythonDebugEnvironment(
     def play(self, episode: _ServedEpisode, action: DebugAction) -> DebugObservation:
         report = episode.step(action.fixed_code)
         episode.tell_curriculum()
-        metrics.GRADES.labels(str(report.solved).lower()).inc()
+        metrics.count_grade(report.solved)
         return DebugObservation(
             **episode.public,
             episode_id=episode.episode_id,
@@ -163,6 +168,12 @@ class PythonDebugEnvironment(
     def add_routes(cls, app: FastAPI, settings: Settings) -> None:
         routes.add_routes(app, settings)
 
+        # OpenEnv's own route would build them all on the event loop, and stop the whole server.
+        @app.post(f"/{cls.name}/task_range", include_in_schema=False)
+        def task_range(request: GetTaskRangeRequest) -> dict[str, Any]:
+            tasks = cls(settings).get_task_range(request.split, request.start, request.stop)
+            return {"tasks": tasks}
+
     def list_splits(self) -> list[str]:
         return [split.value for split in Split if split is not Split.ALL]
 
@@ -187,6 +198,17 @@ class PythonDebugEnvironment(
     def list_tasks(self, split: str) -> list[dict[str, Any]]:
         """A preview: the first hundred."""
         return self.get_task_range(split, 0, _PREVIEW)
+
+
+def _require_agreement(problem: Problem, filters: dict[str, Any], pack: PackPath) -> None:
+    """The filters beside a problem_id pick nothing, but a mistake in them is still refused."""
+    open_catalog(pack, filters.get("version"))
+    for name in filters.keys() & _CHOICES:
+        wanted = _CHOICES[name].parse(filters[name], name)
+        if getattr(problem, name, wanted) != wanted:
+            raise RequestError(
+                f"problem_id names a problem with another {name}; leave one of them out"
+            )
 
 
 class _TaskIndexError(RequestError, IndexError):

@@ -72,7 +72,7 @@ def add_routes(app: FastAPI, settings: Settings) -> None:
                 raise type(error)(f"item {position}: {error}") from error
         reports = grade_many(pairs)
         for report in reports:
-            metrics.GRADES.labels(str(report.solved).lower()).inc()
+            metrics.count_grade(report.solved)
         return GradeResponse(reports=reports)
 
     @app.post("/grade")

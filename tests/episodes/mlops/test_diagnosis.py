@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from buglab.episodes.mlops.diagnosis import Diagnosis, fix_credit, judge
+from buglab.episodes.mlops.diagnosis import Diagnosis, fix_credit, judge, words
 from buglab.episodes.mlops.faults import FAULTS
 
 BY_NAME = {fault.name: fault for fault in FAULTS}
@@ -143,3 +143,8 @@ def test_hedging_between_fixes_pays_no_more_than_choosing(fault):
     for hedged in ([fault, rivals[0]], [fault, rivals[1]], rivals):
         fix = " ".join(other.rubric.fix for other in hedged)
         assert sum(fix_credit(fix, rival) for rival in rivals) <= 1
+
+
+def test_only_ascii_digits_make_numbers():
+    # Were other digits to start a number, a long run of them would take quadratic time.
+    assert words("0.5 \u0663.\u0663 " + "\u0663" * 20_000) == "0.5"
