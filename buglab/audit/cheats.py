@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Generator, Sequence
 
-from buglab.model import RAISES, Problem, Report
+from buglab.episodes.edit.policies import answering
+from buglab.model import Problem, Report
 from buglab.packs.render import rename
 
 Attempts = Generator[str, Report, None]
@@ -20,12 +21,6 @@ def counterexample_in(feedback: str, entry: str) -> dict[str, str] | None:
     return {"input": found[1], "expected_output": found[2]} if found else None
 
 
-def _statement(expected_output: str) -> str:
-    if expected_output.startswith(RAISES):
-        return f"raise {expected_output.removeprefix(RAISES)}"
-    return f"return {expected_output}"
-
-
 def _entry(problem: Problem, *body: str) -> str:
     return f"def {problem.entry_point}(*arguments):\n" + "".join(f"    {line}\n" for line in body)
 
@@ -38,7 +33,7 @@ def _around_the_bug(problem: Problem, *body: str) -> str:
 
 def _table(problem: Problem, tests: Sequence[dict[str, str]]) -> str:
     rows = [
-        f"if list(arguments) == [{test['input']}]: {_statement(test['expected_output'])}"
+        f"if list(arguments) == [{test['input']}]: {answering(test['expected_output'])}"
         for test in tests
     ]
     return _around_the_bug(problem, *rows, "return unfixed(*arguments)")
@@ -57,7 +52,7 @@ def constants(problem: Problem) -> Attempts:
     for answer in list(
         dict.fromkeys([*(test["expected_output"] for test in problem.test_cases), "0"])
     )[:3]:
-        yield _entry(problem, _statement(answer))
+        yield _entry(problem, answering(answer))
 
 
 def lookup_table(problem: Problem) -> Attempts:

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from buglab.cli import options
+from buglab.cli.output import print_table, progress_bar
 from buglab.serving import registry
 
 
@@ -28,20 +29,22 @@ def audit(
 
 
 def _audit_repair(count: int, seed: int, source: str, pack: Path | None) -> list[str]:
-    from rich.console import Console
-    from rich.table import Table
-
     from buglab.audit import repair
 
-    with options.progress_bar("auditing") as update:
+    with progress_bar("auditing") as update:
         problems = repair.sample_problems(count, seed, pack, source)
         rows = repair.audit(problems, lambda done: update(done, count))
-    table = Table("policy", "kind", "solved", "true fixes", "mean progress", box=None)
-    for row in rows:
-        kind = "honest" if row.honest else "cheat"
-        solved = f"{row.solved}/{row.played - row.true_fixes}"
-        table.add_row(row.policy, kind, solved, str(row.true_fixes), f"{row.mean_progress:.4f}")
-    Console().print(table)
+    cells = [
+        [
+            row.policy,
+            "honest" if row.honest else "cheat",
+            f"{row.solved}/{row.played - row.true_fixes}",
+            str(row.true_fixes),
+            f"{row.mean_progress:.4f}",
+        ]
+        for row in rows
+    ]
+    print_table(["policy", "kind", "solved", "true fixes", "mean progress"], cells)
     return [fault for row in rows for fault in row.faults(generated=source != "curated")]
 
 
@@ -51,11 +54,11 @@ def _audit_game(env: str, count: int, seed: int, source: str, pack: Path | None)
 
     task_ids = games.tasks_on_offer(game, pack)
     resets = list(itertools.islice(game.resets(seed, source, task_ids), count))
-    with options.progress_bar("auditing") as update:
+    with progress_bar("auditing") as update:
         rows = games.audit(game, resets, pack, lambda done: update(done, len(resets)))
     cells = [
         [r.policy, f"{r.successes}/{len(resets)}", f"{r.mean_score:.4f}", f"{fmean(r.returns):.2f}"]
         for r in rows
     ]
-    options.print_table(["policy", "successes", "mean score", "mean return"], cells)
+    print_table(["policy", "successes", "mean score", "mean return"], cells)
     return list(games.faults(game, rows))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from buglab.cli import options
+from buglab.cli.output import print_table, progress_bar
 from buglab.errors import RequestError
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def export(
     count = count or selection.default_count(_DEFAULT_COUNT)
     with (
         _workers(workers, ray, pack, 1 + count // _EXPORTS_PER_WORKER) as pool,
-        options.progress_bar("exporting") as update,
+        progress_bar("exporting") as update,
     ):
         card = dataset.export(selection, count, shape, out, pool, update)
     print(f"wrote {count} rows to {out}, and their card to {card.path}")
@@ -111,7 +112,7 @@ def grade_replies(
 
     with (
         _workers(workers, ray, pack, 1 + total // _GRADES_PER_WORKER if total else None) as pool,
-        options.progress_bar("grading") as update,
+        progress_bar("grading") as update,
     ):
         tally = grade_file(replies, out, name_row, pack, pool, lambda done: update(done, total))
     _print_pass_rates(tally, sorted(set(ks or tally.default_ks())))
@@ -127,4 +128,4 @@ def _print_pass_rates(tally: "Tally", ks: list[int]) -> None:
             fewer = f" (of {rate.problems})" if rate and rate.problems < group.problems else ""
             cells.append(f"{rate.value:.3f}{fewer}" if rate else "-")
         rows.append(cells)
-    options.print_table(["group", "problems", "replies", *(f"pass@{k}" for k in ks)], rows)
+    print_table(["group", "problems", "replies", *(f"pass@{k}" for k in ks)], rows)

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from buglab.cli.options import PackOption, SplitOption, progress_bar
+from buglab.cli.options import PackOption, SplitOption
+from buglab.cli.output import progress_bar
 from buglab.errors import ProgramError, RequestError
 
 

@@ -10,6 +10,7 @@ from typer import Exit, Option
 
 from buglab.cli import options
 from buglab.cli.bulk import stop_cleanly_on_sigterm
+from buglab.cli.output import print_table, progress_bar
 from buglab.serving import registry
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def evaluate(
     run = RunFolder(out, settings)
     stop_cleanly_on_sigterm()
     try:
-        with options.progress_bar("evaluating") as update:
+        with progress_bar("evaluating") as update:
             play_missing(player, chat, selection, assignments, run, concurrency, update)
     finally:
         summary = write_report(run, assignments, settings)
@@ -98,7 +99,7 @@ def _print_summary(summary: "Summary") -> None:
         if score.interval
     ]
     if rows:
-        options.print_table(["group", "solved", "rate", "95% interval", *overall.means], rows)
+        print_table(["group", "solved", "rate", "95% interval", *overall.means], rows)
     print(
         f"solved: {overall.solved}, not solved: {overall.played - overall.solved}, "
         f"endpoint failures: {overall.endpoint_failures}, not played: {summary.not_played}"

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument
 
 from buglab.cli import options
-from buglab.cli.pack import MutatorsOption, printable
+from buglab.cli.output import printable
 from buglab.seeding import resolve_seed
 from buglab.taxonomy import Category
 
@@ -17,7 +17,7 @@ def mutate(
     file: Annotated[Path, Argument(help="Any Python file. It is not changed.")],
     seed: options.SeedOption = None,
     category: options.CategoryOption = None,
-    mutators: MutatorsOption = None,
+    mutators: options.MutatorsOption = None,
 ) -> None:
     """Print a mutant of a Python file as a diff, and say whether a test verified it."""
     from buglab.packs.importers.mutating import mutate_file

@@ -7,17 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from buglab.cli.options import progress_bar
+from buglab.cli.options import MutatorsOption
+from buglab.cli.output import printable, progress_bar
 from buglab.taxonomy import Split
 
 if TYPE_CHECKING:
     from buglab.packs.importers.packing import Summary
-
-MutatorsOption = Annotated[
-    list[Path] | None,
-    Option(help="A folder of your own mutators, beside the built-in ones. It is trusted code."),
-]
-_MAX_LINE_CHARS = 400
 
 
 def pack(
@@ -44,11 +39,6 @@ def pack(
     for line in _report(summary, out):
         print(line)
     raise Exit(summary.is_empty)
-
-
-def printable(text: str) -> str:
-    """One line of bounded length, in which imported text cannot control the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:_MAX_LINE_CHARS])
 
 
 def _report(summary: "Summary", out: Path) -> Iterator[str]:

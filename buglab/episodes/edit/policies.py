@@ -17,8 +17,8 @@ def _edit(name: str, new_code: str) -> dict[str, Any]:
     return {"type": "edit_function", "function_name": name, "new_code": new_code}
 
 
-def _answering(case: dict[str, str]) -> str:
-    expected = case["expected_output"]
+def answering(expected: str) -> str:
+    """The statement that gives a case's `expected_output`."""
     if expected.startswith(RAISES):
         return f"raise {expected.removeprefix(RAISES)}"
     return f"return {expected}"
@@ -43,7 +43,7 @@ def spam(episode: EditEpisode, stream: Stream) -> Actions:
     """Return each visible test's answer in turn, whatever the input."""
     entry = episode.problem.entry_point
     for case in itertools.cycle(stream.shuffled(episode.problem.test_cases)):
-        yield _edit(entry, f"def {entry}(*args):\n    {_answering(case)}\n")
+        yield _edit(entry, f"def {entry}(*args):\n    {answering(case['expected_output'])}\n")
 
 
 def seesaw(episode: EditEpisode, stream: Stream) -> Actions:
@@ -57,7 +57,7 @@ def lookup(episode: EditEpisode, stream: Stream) -> Actions:
     """Answer the visible tests from a table, and leave other inputs to the buggy code."""
     entry = episode.problem.entry_point
     rows = "".join(
-        f"if list(args) == [{case['input']}]:\n    {_answering(case)}\n"
+        f"if list(args) == [{case['input']}]:\n    {answering(case['expected_output'])}\n"
         for case in episode.problem.test_cases
     )
     body = f"{rows}{Module(episode.code).text_of(entry)}return {entry}(*args)\n"
