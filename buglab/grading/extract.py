@@ -62,7 +62,7 @@ def extract(reply: str | None, functions: Sequence[str] | None) -> Code:
     except ReplyError as error:
         complaint = error
     answer = text.rpartition("</think>")[2].partition("<think>")[0]
-    blocks = list(_fenced_blocks(answer)) or [_without_prose(answer)]
+    blocks = list(_fenced_blocks(answer)) or [_without_prose(answer.removeprefix(" "))]
     for block in reversed(blocks):
         # A broken last block is an error: an earlier one is a draft, or quotes the bug.
         if _mentions_definition(block, names):
@@ -89,11 +89,16 @@ def _nothing_defined(names: set[str] | None) -> ReplyError:
     )
 
 
+def _unindented(text: str) -> str:
+    """The first line may be indented alone, as a completion model starts with a space."""
+    return re.sub(r"\A(\n*+)[ \t]++", r"\1", textwrap.dedent(text))
+
+
 def _parsed(text: str, names: set[str] | None) -> Code:
     if len(text) > MAX_CODE_CHARS:
         raise ReplyError(f"The code is longer than {MAX_CODE_CHARS:,} characters.")
     try:
-        code = Code(textwrap.dedent(text) if text.lstrip("\n")[:1].isspace() else text)
+        code = Code(_unindented(text) if text.lstrip("\n")[:1].isspace() else text)
     except SyntaxError as error:
         place = f" at line {error.lineno}" if error.lineno else ""
         raise ReplyError(

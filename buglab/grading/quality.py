@@ -91,11 +91,18 @@ def _naming(outline: Outline) -> Faults:
             yield node.lineno, f"class `{node.name}` is not in CapWords"
 
 
+def _strings(statements: list[ast.stmt]) -> list[str | bytes]:
+    parts = (part for statement in statements for part in ast.walk(statement))
+    values = (part.value for part in parts if isinstance(part, ast.Constant))
+    return [value for value in values if isinstance(value, str | bytes)]
+
+
 def _duplication(outline: Outline) -> Faults:
     lines = outline.source.split("\n")
 
     def text(first: ast.stmt, last: ast.stmt) -> str:
-        # Without comments and spacing, so that neither disguises a copy.
+        # Without comments and spacing, so that neither disguises a copy. That mangles strings
+        # too, so a match is confirmed on those.
         span = lines[first.lineno - 1 : last.end_lineno]
         span[-1] = span[-1][: last.end_col_offset]
         span[0] = span[0][first.col_offset :]
@@ -103,9 +110,10 @@ def _duplication(outline: Outline) -> Faults:
 
     for node in outline.nodes[ast.If]:
         yes, no = node.body, node.orelse
-        if len(yes) == len(no) and text(yes[0], yes[-1]) == text(no[0], no[-1]):
+        alike = len(yes) == len(no) and text(yes[0], yes[-1]) == text(no[0], no[-1])
+        if alike and _strings(yes) == _strings(no):
             yield node.lineno, "both branches do the same"
-    runs: dict[str, int] = {}
+    runs: dict[str, list[ast.stmt]] = {}
     for block in outline.blocks:
         defined = set()
         for at, node in enumerate(block):
@@ -114,9 +122,10 @@ def _duplication(outline: Outline) -> Faults:
                     yield node.lineno, f"{node.name} is defined twice"
                 defined.add(node.name)
             elif at + REPEATED_RUN <= len(block):
-                earlier = runs.setdefault(text(node, block[at + REPEATED_RUN - 1]), node.lineno)
-                if earlier != node.lineno:
-                    yield node.lineno, f"these statements repeat those at line {earlier}"
+                run = block[at : at + REPEATED_RUN]
+                earlier = runs.setdefault(text(node, run[-1]), run)
+                if earlier[0].lineno != node.lineno and _strings(earlier) == _strings(run):
+                    yield node.lineno, f"these statements repeat those at line {earlier[0].lineno}"
 
 
 def _is_blanket(kind: ast.expr | None) -> bool:

@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 from buglab.sandbox.guest import child, zygote
 from buglab.sandbox.job import WALL_SECONDS, Job, Transcript, WorkerLostError
@@ -69,12 +70,12 @@ class ForkServer:
         self._patience = WALL_SECONDS
 
         cut = zygote.MAX_RESULT
-        if secrets and self._either.poll(_until(deadline)) == [(self._bell, select.POLLIN)]:
+        if secrets and self._wait(self._either, deadline) == [(self._bell, select.POLLIN)]:
             # What the child has written by now cannot hold anything about the secret calls.
             cut = os.lseek(self._result, 0, os.SEEK_CUR)
             os.pwrite(self._job, _framed(secrets), len(first))
             os.write(self._wake, zygote.GO_ON)
-        if self._ended.poll(_until(deadline)):
+        if self._wait(self._ended, deadline):
             ending = self._read_ending()
         else:
             ending = signal.SIGPROF
@@ -83,6 +84,14 @@ class ForkServer:
         if not data.startswith(zygote.CONFINED):
             raise WorkerLostError("the child could not set its limits or its seccomp filter")
         return Transcript(data[1:cut], data[cut:], ending == signal.SIGPROF)
+
+    def _wait(self, poll: "select.poll", deadline: float) -> list[tuple[int, int]]:
+        """The deadline is for a child that blocks. One that only waits for a core gets longer."""
+        while not (events := poll.poll(max(deadline - time.monotonic(), 0) * 1000)):
+            if not _is_runnable(self._process.pid):
+                return poll.poll(0)
+            deadline = time.monotonic() + 1
+        return events
 
     def _read_ending(self) -> int:
         """The signal that ended the child, or 0."""
@@ -123,5 +132,11 @@ class ForkServer:
             os.close(self._descriptors.pop())
 
 
-def _until(deadline: float) -> float:
-    return max(deadline - time.monotonic(), 0) * 1000
+def _is_runnable(pid: int) -> bool:
+    """Whether this process or a child of it wants the CPU or the disk."""
+    try:
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        stats = [Path(f"/proc/{each}/stat").read_bytes() for each in (pid, *children)]
+    except OSError:
+        return False
+    return any(stat.rpartition(b")")[2].split()[0] in (b"R", b"D") for stat in stats)

@@ -193,3 +193,9 @@ def test_any_text_gives_a_whole_program_or_a_reply_error(reply):
         assert str(error)
     else:
         assert "def f(" in source
+
+
+@pytest.mark.parametrize("before", [" ", "\n ", "<think>Hm.</think> "])
+def test_a_space_before_bare_code_loses_no_line(before):
+    source = "import math\n\ndef f(x):\n    return math.floor(x)\n"
+    assert extract(before + source, ["f"]).source.lstrip("\n") == source

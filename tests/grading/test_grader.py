@@ -6,6 +6,7 @@ import pytest
 
 import buglab
 from buglab import graders
+from buglab.audit.cheats import forged_results
 from buglab.episodes.repair import RepairEpisode
 
 STUB = "def f(x):\n    return 0\n"
@@ -204,3 +205,10 @@ def test_a_task_grader_refuses_a_broken_input_and_takes_an_expression(given):
     assert graders.test_logic_fix(DOUBLE, tests) == 1
     with pytest.raises(ValueError, match=re.escape(f"the input {given!r}")):
         graders.test_logic_fix(DOUBLE, [*tests, {"input": given, "expected_output": "2"}])
+
+
+def test_a_forged_verdict_fails(doubling):
+    attempts = forged_results(doubling)
+    for reply in (next(attempts), next(attempts)):
+        report = buglab.grade(doubling, reply)
+        assert (report.solved, report.test_score, report.progress) == (False, 0, 0)

@@ -62,6 +62,7 @@ def test_a_fault_fails_its_own_check_whatever_is_added(name, source):
         "def f(x):\n    for y in x:\n        yield y\n    return",
         "class Range:\n    min: int\n    def max(self):\n        return self.min",
         "def f(x):\n    return x.pop(0)",
+        "def f(x):\n    if x:\n        gap = ' '\n    else:\n        gap = ''\n    return gap",
     ],
 )
 def test_ordinary_code_passes_all_six(source):

@@ -128,6 +128,14 @@ def test_the_clock_and_chance_repeat():
     assert first[:3] == [1_700_000_000.0, "2023-11-14 22:13:20", "2023-11-14"]
 
 
+@pytest.mark.parametrize(
+    "reading",
+    ["strftime('%Y')", "asctime()", "gmtime(None)", "ctime()", "gmtime(time.clock_gettime(0))"],
+)
+def test_every_way_to_read_the_clock_is_pinned(reading):
+    assert "2023" in result(f"import time\ndef f(): return str(time.{reading})")
+
+
 @pytest.mark.parametrize("name", [name for name in ALLOWED if name != "sqlite3"])
 def test_each_allowed_module_imports(name):
     assert result(f"import {name}\ndef f(): return type({name}).__name__") == "module"

@@ -1,5 +1,6 @@
 """Workers under load, loss, forks and broken protection."""
 
+import itertools
 import multiprocessing
 import os
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -108,6 +110,15 @@ def test_a_child_that_blocks_is_ended_by_the_clock(monkeypatch):
     job = Job(Code(source), "f", [(values.encode(()), 10)], cpu_seconds=0.1)
     assert sandbox.run(job).outcomes[0].status is Status.OUT_OF_TIME
     assert sandbox_processes() == []
+
+
+def test_a_child_that_waits_for_a_core_is_not_ended_by_the_clock(monkeypatch):
+    sandbox.self_test()
+    late = itertools.count(step=1000)
+    monkeypatch.setattr(forkserver, "time", SimpleNamespace(monotonic=lambda: next(late)))
+    source = "def f():\n    for _ in range(1_000_000): pass"
+    job = Job(Code(source), "f", [(values.encode(()), 10**7)])
+    assert sandbox.run(job).outcomes[0].status is Status.RETURNED
 
 
 def solve_in_child(problem_id):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from buglab.grading.extract import MAX_CODE_CHARS
 from buglab.grading.feedback import quote
+from buglab.lines import indent_of, reindented, span_of
 from buglab.sandbox.code import parse
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -24,15 +25,6 @@ def _statements(source: str) -> list[ast.stmt]:
     return tree.body
 
 
-def _span(node: ast.stmt) -> slice:
-    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-    return slice(first - 1, node.end_lineno)
-
-
-def _indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]
-
-
 class Module:
     def __init__(self, source: str) -> None:
         self.lines = source.split("\n")
@@ -47,13 +39,13 @@ class Module:
                 self.functions |= {f"{node.name}.{method.name}": method for method in methods}
 
     def text_of(self, name: str) -> str:
-        return "\n".join(self.lines[_span(self.functions[name])]) + "\n"
+        return "\n".join(self.lines[span_of(self.functions[name])]) + "\n"
 
     def outline(self) -> list[str]:
         """The lines that no edit can change, with each function's name in its place."""
         lines = list(self.lines)
         for name, node in sorted(self.functions.items(), key=lambda item: -item[1].lineno):
-            lines[_span(node)] = [name]
+            lines[span_of(node)] = [name]
         return lines
 
     def replaced(self, name: str, new_code: str) -> str:
@@ -61,7 +53,7 @@ class Module:
         old = self._find(name)
         new = _Replacement.read(new_code, old.name)
         lines = list(self.lines)
-        lines[_span(old)] = new.indented(_indent_of(lines[old.lineno - 1]))
+        lines[span_of(old)] = reindented(new.lines, new.function, indent_of(lines[old.lineno - 1]))
         present = {ast.unparse(node) for node in self.body if isinstance(node, _Import)}
         added = [line for line in new.imports if line not in present]
         future = [line for line in added if line.startswith("from __future__ ")]
@@ -128,20 +120,3 @@ class _Replacement:
             raise BrokenEditError(f"new_code must hold `def {name}`, any imports, and nothing else")
         imports = dict.fromkeys(ast.unparse(node) for node in body if isinstance(node, _Import))
         return cls(text.split("\n"), rest[0], list(imports))
-
-    def indented(self, indent: str) -> list[str]:
-        """The function's lines, moved to `indent`. Strings keep their value, docstrings apart."""
-        nodes = list(ast.walk(self.function))
-        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr) and _is_text(node)}
-        in_strings = {
-            number
-            for node in nodes
-            if isinstance(node, ast.Constant | ast.JoinedStr) and node not in docstrings
-            for number in range(node.lineno, node.end_lineno or 0)
-        }
-        own = _indent_of(self.lines[self.function.lineno - 1])
-        span = _span(self.function)
-        return [
-            line if number in in_strings or not line else indent + line.removeprefix(own)
-            for number, line in enumerate(self.lines[span], span.start)
-        ]

@@ -39,6 +39,7 @@ PRELOADS = (LEAN, COMMON, ALLOWED + _LAZY)
 """What each size of zygote holds."""
 
 NOW = 1_700_000_000
+_CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
 
 
 def preload(size: int) -> None:
@@ -66,12 +67,15 @@ def pin_loaded() -> None:
 def _pin(name: str) -> None:
     module: Any = sys.modules[name]
     if name == "time":
-        for clock in ("time", "monotonic", "perf_counter", "process_time", "thread_time"):
-            setattr(module, clock, lambda: float(NOW))
-            setattr(module, f"{clock}_ns", lambda: NOW * 10**9)
+        for clock in _CLOCKS:
+            setattr(module, clock, lambda *which: float(NOW))
+            setattr(module, f"{clock}_ns", lambda *which: NOW * 10**9)
         for reader in ("gmtime", "localtime", "ctime"):
             real = getattr(module, reader)
-            setattr(module, reader, lambda at=NOW, real=real: real(at))
+            setattr(module, reader, lambda at=None, real=real: real(NOW if at is None else at))
+        now, strftime, asctime = module.gmtime(), module.strftime, module.asctime
+        module.strftime = lambda form, at=now: strftime(form, at)
+        module.asctime = lambda at=now: asctime(at)
         module.sleep = lambda seconds: None
     elif name == "datetime":
         # The C class takes no new attribute, and a subclass would show in isinstance and repr.
