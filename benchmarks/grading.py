@@ -1,11 +1,13 @@
 """The cost of a grade beside its peers, interleaved and pinned to one core. Needs evalplus."""
 
 import os
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 from statistics import mean
+from subprocess import Popen
 
 import typer
 
@@ -60,19 +62,27 @@ def _one_core(problems: int) -> None:
                 print(f"  {name:32} {1000 * mean(taken_each):7.2f} ms {ratio:7.2f} grades")
 
 
+def _spin_seconds(processes: int) -> float:
+    """A control, since a virtual machine's two cores are often worth less than twice one."""
+    command = [sys.executable, "-S", "-c", "for _ in range(10_000_000): pass"]
+    return seconds(lambda: [p.wait() for p in [Popen(command) for _ in range(processes)]], 1)
+
+
 def _scaling(cores: list[int], problems: int) -> None:
     batch = [
         (p, p.reference_code)
         for p in (buglab.generate(s, difficulty="easy") for s in range(problems))
     ]
-    rates = defaultdict(list)
-    for count in (1, 2) * 3:
+    rates, spins = defaultdict(list), defaultdict(list)
+    for count in (1, 2) * 5:
         sandbox.shut_down()
         os.sched_setaffinity(0, cores[:count])
         buglab.grade_many(batch * 2)
         rates[count].append(10 * problems / seconds(lambda: buglab.grade_many(batch * 10), 1))
+        spins[count].append(count / _spin_seconds(count))
     one, two = mean(rates[1]), mean(rates[2])
     print(f"\ngrade_many: {one:.0f} a second on one core, {two:.0f} on two: {two / one:.2f} times")
+    print(f"an empty loop: {mean(spins[2]) / mean(spins[1]):.2f} times")
 
 
 def main(problems: int = 60) -> None:

@@ -10,7 +10,7 @@ import sys
 from functools import partial
 from marshal import loads
 
-from . import modules
+from . import modules, warmth
 from .child import NEEDS_MODULES, Runner
 
 JOB, RESULT, WAKE, BELL, STATUS = range(3, 8)
@@ -79,10 +79,9 @@ def main() -> None:
     if size == len(modules.PRELOADS) - 1:
         from . import steps  # noqa: F401
     modules.pin_loaded()
-    if "random" in sys.modules:
-        os.register_at_fork(after_in_child=sys.modules["random"].seed)
 
-    prctl = ctypes.PyDLL(None).prctl
+    libc = ctypes.PyDLL(None)
+    prctl = libc.prctl
     word = ctypes.c_ulong
     if prctl(_PR_SET_NO_NEW_PRIVS, word(1), word(0), word(0), word(0)):
         sys.exit("cannot set no_new_privs")
@@ -106,9 +105,12 @@ def main() -> None:
     runner = Runner(partial(os.write, RESULT), partial(os._exit, 0))
     sys.path.clear()
     sys.meta_path[:] = [_MissingModules(runner)] if size < len(modules.PRELOADS) - 1 else []
+    warmth.rehearse(runner)
     gc.collect()
     gc.freeze()
-    fork, wait, write = os.fork, os.waitpid, os.write
+    warmth.fill_holes()
+    # `os.fork` would run Python's hooks, which dirty pages and reseed `random`. There is one thread.
+    fork, wait, write = libc.fork, os.waitpid, os.write
     while True:
         child = fork()
         if not child:
