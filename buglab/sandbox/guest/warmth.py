@@ -18,7 +18,7 @@ _MAX_HOLES = 20_000
 
 
 def rehearse(runner: Runner) -> None:
-    """Python specialises code and caches lookups as it runs. Do that once, and not in each child."""
+    """Python specialises code and caches lookups as it runs. Do that once, not in each child."""
     emit, runner.emit = runner.emit, len
     code = dumps(compile(_REHEARSAL, "<rehearsal>", "exec"), FORMAT)
     calls: list[tuple[bytes | str, int]]

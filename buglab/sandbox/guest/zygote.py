@@ -109,7 +109,7 @@ def main() -> None:
     gc.collect()
     gc.freeze()
     warmth.fill_holes()
-    # `os.fork` would run Python's hooks, which dirty pages and reseed `random`. There is one thread.
+    # `os.fork` runs hooks that one thread does not need: they dirty pages and reseed `random`.
     fork, wait, write = libc.fork, os.waitpid, os.write
     while True:
         child = fork()
