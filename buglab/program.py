@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import tokenize
+import traceback
 import types
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,9 @@ from buglab.spec import Example, Spec, Variant
 
 MARKER = "# ---- spec ----"
 MARKER_LINE = re.compile(r"^# ?-{2,} ?spec ?-{2,}[ \t]*$", re.MULTILINE | re.IGNORECASE)
+NO_MARKER = f"the line `{MARKER}` is missing"
+NO_SPEC = f"the file defines no `SPEC = Spec(...)` below the line `{MARKER}`"
+_MODULE_PREFIX = "buglab_seed_"
 _FILE_HEADER = re.compile(r"\A(#!.*\n)?([ \t]*#.*coding[:=].*\n)?")
 """These lines speak of the file, and mean nothing in the code that agents see."""
 
@@ -54,6 +58,18 @@ def read_source(path: Path) -> str:
         raise ProgramError(f"cannot read {path.name}: {error}") from error
 
 
+def describe_error(error: BaseException) -> str:
+    """The error, with the last line of a seed file that it passed through."""
+    lines = [
+        line
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").startswith(_MODULE_PREFIX)
+    ]
+    if isinstance(error, SyntaxError) and error.lineno and not lines:
+        return f"{type(error).__name__}({error.msg!r}) at line {error.lineno}"
+    return f"{error!r} at line {lines[-1]}" if lines else repr(error)
+
+
 def load_members(path: Path) -> list[Member]:
     """Import a seed file, which is trusted code, once for each of its variants."""
     source = read_source(path)
@@ -70,20 +86,22 @@ def load_members(path: Path) -> list[Member]:
 def _load(source: str, path: Path) -> Member:
     marker = MARKER_LINE.search(source)
     if not marker:
-        raise ProgramError(f"the line `{MARKER}` is missing")
+        raise ProgramError(NO_MARKER)
     code, spec_source = _FILE_HEADER.sub("", source[: marker.start()]), source[marker.end() :]
-    module = types.ModuleType(f"buglab_seed_{path.stem}")
+    module = types.ModuleType(_MODULE_PREFIX + path.stem)
     # Dataclasses look their module up by name.
     sys.modules[module.__name__] = module
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-    except Exception as error:
-        raise ProgramError(f"the file does not run: {error!r}") from error
+    except ProgramError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise ProgramError(f"the file does not run: {describe_error(error)}") from error
     finally:
         del sys.modules[module.__name__]
     spec = getattr(module, "SPEC", None)
     if not isinstance(spec, Spec):
-        raise ProgramError("the file defines no `SPEC = Spec(...)`")
+        raise ProgramError(NO_SPEC)
     return Member(code.strip() + "\n", spec_source, spec, spec.examples)
 
 
@@ -92,9 +110,9 @@ def _apply(variant: Variant, source: str) -> str:
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.keyword) and node.arg == "variants":
             encoded = [line.encode() for line in lines[node.lineno - 1 : node.end_lineno]]
-            kept = (
-                encoded[0][: node.col_offset] + b"variants=()" + encoded[-1][node.end_col_offset :]
-            )
+            # As many lines as before, so that an error's line number is the file's.
+            empty = b"variants=(" + b"\n" * (len(encoded) - 1) + b")"
+            kept = encoded[0][: node.col_offset] + empty + encoded[-1][node.end_col_offset :]
             lines[node.lineno - 1 : node.end_lineno] = [kept.decode()]
             break
     source = "".join(lines)

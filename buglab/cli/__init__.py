@@ -1,9 +1,11 @@
 """The `buglab` command. Each command imports what it needs when it runs, to start quickly."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from buglab import __version__
 from buglab.cli import audit, bulk, corpus, evaluate, mutate, pack, problems, serve, space
 from buglab.errors import EndpointError, ProgramError, RequestError, SandboxError, WorkerError
 
@@ -28,6 +30,21 @@ for _command in (
 ):
     app.command()(_command)
 app.command("eval")(evaluate.evaluate)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"buglab {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print BugLab's version.")
+    ] = False,
+) -> None:
+    """Typer takes the options that precede a command from this signature."""
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from typer import Exit, Option
 from buglab.cli import options
 from buglab.cli.output import print_table, progress_bar
 from buglab.errors import RequestError
+from buglab.wording import counted
 
 if TYPE_CHECKING:
     from buglab.training.bulk.pass_rates import Tally
@@ -64,7 +65,7 @@ def export(
     task_id: options.TaskOption = None,
     difficulty: options.DifficultyOption = None,
     category: options.CategoryOption = None,
-    mutator: Annotated[str | None, Option(help="Only bugs of this mutator.")] = None,
+    mutator: options.MutatorOption = None,
     source: options.SourceOption = "generated",
     split: options.SplitOption = "train",
     pack: options.PackOption = None,
@@ -86,7 +87,7 @@ def export(
         progress_bar("exporting") as update,
     ):
         card = dataset.export(selection, count, shape, out, pool, update)
-    print(f"wrote {count} rows to {out}, and their card to {card.path}")
+    print(f"wrote {counted(count, 'row')} to {out}, and the card to {card.path}")
 
 
 def grade_replies(
@@ -98,10 +99,12 @@ def grade_replies(
     ray: str | None,
 ) -> None:
     from buglab.training.bulk.grading import BadRow, count_rows, grade_file
+    from buglab.training.bulk.replies import require_replies
 
     if out is None and not replies.is_file():
         raise RequestError(f"{replies} is not a regular file; for a pipe, give --out")
     out = out or replies.with_name(f"{replies.stem}.reports.jsonl")
+    require_replies(replies)
     total = count_rows(replies)
     bad_rows = 0
 
@@ -116,7 +119,7 @@ def grade_replies(
     ):
         tally = grade_file(replies, out, name_row, pack, pool, lambda done: update(done, total))
     _print_pass_rates(tally, sorted(set(ks or tally.default_ks())))
-    print(f"wrote {tally.replies.total()} reports to {out}; bad rows: {bad_rows}")
+    print(f"wrote {counted(tally.replies.total(), 'report')} to {out}; bad rows: {bad_rows}")
     raise Exit(bool(bad_rows))
 
 

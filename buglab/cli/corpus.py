@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 from buglab.cli.options import PackOption, SplitOption
 from buglab.cli.output import progress_bar
 from buglab.errors import ProgramError, RequestError
+from buglab.wording import counted
 
 
 def freeze(
@@ -38,7 +39,7 @@ def freeze(
             built = build_builtin(update)
         failures = built.failures | build_edit().failures
         build_review()
-        summary = f"{len(built.index.programs)} programs, {built.frozen} frozen now"
+        summary = f"{counted(len(built.index.programs), 'program')}, {built.frozen} frozen now"
     for name, why in failures.items():
         print(f"FAIL {name}: {why[:1000]}")
     print(f"{summary}, {len(failures)} failed")

@@ -10,6 +10,7 @@ from typer import Argument, Exit, Option
 from buglab.cli.options import MutatorsOption
 from buglab.cli.output import printable, progress_bar
 from buglab.taxonomy import Split
+from buglab.wording import counted
 
 if TYPE_CHECKING:
     from buglab.packs.importers.packing import Summary
@@ -51,9 +52,12 @@ def _report(summary: "Summary", out: Path) -> Iterator[str]:
     reasons = Counter(printable(skip.reason.partition(":")[0]) for skip in summary.skipped)
     if reasons:
         yield "reasons: " + ", ".join(f"{why} ({count})" for why, count in reasons.most_common())
+    for name, count in summary.own_bugs.items():
+        yield f"mutator {name}: {counted(count, 'bug')}"
     yield (
-        f"{summary.splits.total()} programs taken, {summary.bugs} bugs verified, "
-        f"{summary.curated} curated problems, {len(summary.skipped)} skipped; "
+        f"{counted(summary.splits.total(), 'program')} taken, "
+        f"{counted(summary.bugs, 'bug')} verified, "
+        f"{counted(summary.curated, 'curated problem')}, {len(summary.skipped)} skipped; "
         f"{summary.frozen} frozen now"
     )
     if summary.is_empty:

@@ -20,6 +20,7 @@ def show(
     task_id: options.TaskOption = None,
     difficulty: options.DifficultyOption = None,
     category: options.CategoryOption = None,
+    mutator: options.MutatorOption = None,
     source: options.SourceOption = "generated",
     split: options.SplitOption = "train",
     pack: options.PackOption = None,
@@ -31,8 +32,12 @@ def show(
 ) -> None:
     """Print a problem."""
     if problem_id is None:
-        problem = buglab.generate(seed, task_id, difficulty, category, source, split, pack, version)
-    elif any(option is not None for option in (seed, task_id, difficulty, category, version)):
+        problem = buglab.generate(
+            seed, task_id, difficulty, category, source, split, pack, version, mutator=mutator
+        )
+    elif any(
+        option is not None for option in (seed, task_id, difficulty, category, mutator, version)
+    ):
         raise RequestError("give a problem id, or a seed and filters, but not both")
     else:
         problem = buglab.load(problem_id, pack)

@@ -74,12 +74,23 @@ def admitted_cells(catalog: Catalog, split: Split, filters: Filters) -> list[lis
         ):
             grouped.setdefault(cell.difficulty, {}).setdefault(cell.category, []).append(cell)
     if not grouped:
+        if filters.mutator:
+            _require_mutator(catalog, split, filters.mutator)
         offered = {(task_of(*cell[:2]), *cell[:2]) for cell in cells(catalog, split)}
         elsewhere = split is not Split.ALL and not offered and cells(catalog, Split.ALL)
         raise _impossible(
             f"the {split} split", filters, offered, "; try split='all'" if elsewhere else ""
         )
     return [list(categories.values()) for categories in grouped.values()]
+
+
+def _require_mutator(catalog: Catalog, split: Split, mutator: str) -> None:
+    if all(cell.mutator != mutator for cell in cells(catalog, Split.ALL)):
+        raise RequestError(f"the mutator {mutator} made no problem of any of these programs")
+    if all(cell.mutator != mutator for cell in cells(catalog, split)):
+        raise RequestError(
+            f"the mutator {mutator} made no problem in the {split} split; try split='all'"
+        )
 
 
 def _impossible(

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from buglab.errors import ProgramError
+from buglab.mutation.engine import mutants
 from buglab.mutation.mutator import Mutator
 from buglab.taxonomy import Category
 
@@ -31,6 +32,18 @@ def load_mutators(folder: Path) -> list[Mutator[Any]]:
     if not found:
         raise ProgramError(f"{folder}: no .py file in it defines a subclass of Mutator")
     return [found[name][0] for name in sorted(found)]
+
+
+def check_examples(mutator: Mutator[Any]) -> None:
+    """Raise unless each example gives exactly the mutants that it lists."""
+    for code, listed in mutator.examples.items():
+        example = f"mutator {mutator.name}: the example {code!r}"
+        try:
+            made = [mutant.code for mutant in mutants(code, [mutator])]
+        except ProgramError as error:
+            raise ProgramError(f"{example}: {error}") from error
+        if made != list(listed):
+            raise ProgramError(f"{example} lists {list(listed)!r}, but its mutants are {made!r}")
 
 
 def _defined_in(path: Path) -> list[Mutator[Any]]:
@@ -62,6 +75,7 @@ def _lack(mutator: Mutator[Any]) -> str | None:
         return f"a `category`, one of {', '.join(f'Category.{c.name}' for c in Category)}"
     if not (
         isinstance(examples, dict)
+        and all(isinstance(before, str) for before in examples)
         and all(isinstance(after, list | tuple) for after in examples.values())
         and any(examples.values())
     ):

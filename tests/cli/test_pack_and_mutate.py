@@ -1,4 +1,9 @@
+import re
+
+import pytest
+
 import buglab
+from buglab.packs.importers.packing import make_pack
 
 FEES = """\
 import random
@@ -32,7 +37,8 @@ def test_pack_sums_up_uses_own_mutators_and_leaves_no_litter(cli, tmp_path):
     done = cli("pack", ".", "--out", "out", "--mutators", "own", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "skipped fees.py: lottery: not deterministic: it uses random.randrange" in done.stdout
-    assert "1 programs taken" in done.stdout and "packing: 1/1" in done.stderr
+    assert re.search(r"^mutator append_nines: [1-9]", done.stdout, re.M)
+    assert "1 program taken" in done.stdout and "packing: 1/1" in done.stderr
     assert "99" in buglab.generate(0, pack=tmp_path / "out", mutator="append_nines").buggy_code
     assert {path.name for path in tmp_path.iterdir()} == {"fees.py", "own", "out"}
 
@@ -54,3 +60,16 @@ def test_a_pack_that_lacks_a_tier_can_be_audited_as_edit(cli, tiny_pack):
 def test_a_server_refuses_a_pack_that_it_would_not_use(cli, tiny_pack):
     ended = cli("serve", "--env", "mlops", "--pack", tiny_pack, "--port", 0, timeout=120)
     assert (ended.returncode, "takes no pack" in ended.stderr) == (2, True)
+
+
+def test_a_wrong_example_stops_packing_and_an_idle_mutator_is_named(tmp_path):
+    (source := tmp_path / "m.py").write_text("def add(a: int, b: int) -> int:\n    return a + b\n")
+    for name, text in (("wrong", MUTATOR.replace("199", "7")), ("idle", MUTATOR)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "keys.py").write_text(text)
+    with pytest.raises(ValueError, match=r"lists \['x = 7'\], but its mutants are \['x = 199'\]"):
+        make_pack([source], tmp_path / "out", mutators=[tmp_path / "wrong"])
+    summary = make_pack([source], tmp_path / "out", mutators=[tmp_path / "idle"])
+    assert summary.own_bugs == {"append_nines": 0}
+    with pytest.raises(ValueError, match="append_nines made no problem"):
+        buglab.generate(0, pack=tmp_path / "out", mutator="append_nines")

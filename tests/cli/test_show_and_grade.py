@@ -1,8 +1,10 @@
 """`buglab show` and `buglab grade` on one problem."""
 
 import pytest
+from typer.testing import CliRunner
 
 import buglab
+from buglab.cli import app
 
 PROBLEM = buglab.generate(7)
 
@@ -34,3 +36,20 @@ def test_grade_reads_a_file_as_windows_saves_it(cli, tmp_path):
 def test_bad_input_is_one_clear_line(cli, arguments, complaint):
     ended = cli(*arguments, input="")
     assert ended.returncode == 2 and complaint in ended.stderr and ended.stderr.count("\n") == 1
+
+
+def test_show_filters_by_mutator():
+    mutator = buglab.generate(8).bugs[0].mutator
+    shown = CliRunner().invoke(app, ["show", "--seed", "7", "--mutator", mutator]).stdout
+    assert buglab.generate(7, mutator=mutator).problem_id in shown
+
+
+def test_the_version_is_printed():
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"buglab {buglab.__version__}\n"
+
+
+@pytest.mark.parametrize("data", [b"PAR1\x15\xff\n\x00\n", b"id,reply\n1,x\n", b"[\n{}\n]"])
+def test_a_file_that_is_not_json_lines_is_refused_whole(tmp_path, data):
+    (path := tmp_path / "replies").write_bytes(data)
+    ended = CliRunner().invoke(app, ["grade", str(path)])
+    assert "is not a JSON Lines file" in str(ended.exception) and not ended.output

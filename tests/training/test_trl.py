@@ -1,8 +1,11 @@
 """The reward function and the tool environment, called as TRL calls them."""
 
+import sys
+
 import pytest
 
 import buglab
+from buglab.training import trl
 from buglab.training.trl import RepairEnvironment, Reward, reward
 
 
@@ -86,3 +89,12 @@ def test_a_sandbox_failure_that_the_trainer_swallowed_stops_the_reward(problem, 
         environment.submit_fix(problem.reference_code)
     with pytest.raises(buglab.SandboxError):
         pay(problem, environment)
+
+
+@pytest.mark.parametrize("name", ["dataset", "CurriculumHook"])
+def test_without_the_extra_the_error_names_it(monkeypatch, name):
+    monkeypatch.delitem(sys.modules, "buglab.training.trl.hook", raising=False)
+    for package in ("datasets", "accelerate.utils"):
+        monkeypatch.setitem(sys.modules, package, None)
+    with pytest.raises(ImportError, match="install BugLab's `trl` extra"):
+        getattr(trl, name)()

@@ -8,6 +8,7 @@ from hypothesis.configuration import storage_directory
 from hypothesis.strategies import SearchStrategy
 
 from buglab.errors import ProgramError
+from buglab.program import describe_error
 from buglab.sandbox import values
 from buglab.seeding import stable_hash
 
@@ -34,7 +35,7 @@ def draw(strategy: SearchStrategy[tuple[Any, ...]], count: int, seed: int) -> li
     try:
         collect()
     except Exception as error:
-        raise ProgramError(f"the strategy failed: {error!r}") from error
+        raise ProgramError(f"the strategy failed: {describe_error(error)}") from error
     if "?" in drawn:
         raise ProgramError("the strategy must draw tuples of arguments")
     return [text for text in drawn if len(text) <= MAX_INPUT_CHARS]

@@ -16,7 +16,7 @@ from buglab.packs.freeze.draws import draw_once
 from buglab.packs.freeze.subject import Given, Subject
 from buglab.packs.lock import FrozenBug
 from buglab.packs.render import splices_between
-from buglab.program import Member
+from buglab.program import Member, describe_error
 from buglab.sandbox import values
 from buglab.sandbox.guest.child import plain
 from buglab.spec import Flaw, Spec
@@ -28,6 +28,7 @@ MIN_EXAMPLES = 2
 def subject_of(member: Member, drawn: list[str] | None = None) -> Subject:
     """`drawn` takes the place of the inputs that freezing would draw."""
     spec = member.spec
+    _check_entry(member)
     if len(member.examples) < MIN_EXAMPLES:
         raise ProgramError(f"give at least {MIN_EXAMPLES} examples")
     if not (spec.oracle or spec.properties or spec.accepts):
@@ -49,6 +50,16 @@ def subject_of(member: Member, drawn: list[str] | None = None) -> Subject:
         naive=[_with_body(member, *pair) for pair in spec.naive.items()],
         flaws=[_planted(member.code, flaw) for flaw in spec.curated.flaws] if spec.curated else [],
     )
+
+
+def _check_entry(member: Member) -> None:
+    # The entry of a review program is a class.
+    defined = {node.name: node for node in _documented(member.code) if not node.col_offset}
+    entry = defined.get(getattr(member.spec.entry, "__name__", ""))
+    if entry is None:
+        raise ProgramError("`entry` must be a top-level function, with `def`, above the spec line")
+    if not ast.get_docstring(entry):
+        raise ProgramError(f"the entry function {entry.name} needs a docstring with its rules")
 
 
 def _answer(answer: Any) -> str:
@@ -102,7 +113,7 @@ def _cross_check(member: Member, arguments: tuple[Any, ...], output: str) -> str
                 if not holds(values.read(output), *copy.deepcopy(arguments)):
                     return f"the property {holds.__name__} is false"
             except Exception as error:
-                return f"the property {holds.__name__} raised {error!r}"
+                return f"the property {holds.__name__} raised {describe_error(error)}"
     return _disagreement(spec, spec.oracle, arguments, output) if spec.oracle else None
 
 
@@ -118,7 +129,7 @@ def _disagreement(
         answer = oracle(*arguments)
     except Exception as error:
         agreed = any(RAISES + kind.__name__ == output for kind in type(error).__mro__)
-        return None if agreed else f"the oracle raised {error!r}"
+        return None if agreed else f"the oracle raised {describe_error(error)}"
     if not output.startswith(RAISES):
         if spec.accepts and spec.accepts(answer, *arguments):
             return None

@@ -11,8 +11,9 @@ from pathlib import Path
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from buglab.errors import RequestError
+from buglab.mutation.loading import check_examples
 from buglab.packs import store
-from buglab.packs.freeze.build import build, builtin_mutators
+from buglab.packs.freeze.build import build, builtin_mutators, mutators_in
 from buglab.packs.importers.sources import Skip, files_in, find_programs
 from buglab.packs.index import FORMAT, Index
 from buglab.taxonomy import Split
@@ -29,6 +30,8 @@ class Summary:
     """The programs in each."""
     curated: int
     bugs: int
+    own_bugs: dict[str, int]
+    """How many of them each of the user's mutators made."""
     frozen: int
     """Programs and curated problems that were frozen now; the others had not changed."""
     given_only: list[str]
@@ -97,7 +100,11 @@ def make_pack(
     found = find_programs(files_in(sources, [out, *mutators]), seeds=seeds)
     credit = credit_for(sources) if credit is None else credit
     template = Index(FORMAT, "v1", "pack-v1", (), {}, {}, credit=credit)
-    folders = (*builtin_mutators(), *(folder.resolve() for folder in mutators))
+    own_folders = tuple(folder.resolve() for folder in mutators)
+    own = mutators_in(own_folders)
+    for mutator in own:
+        check_examples(mutator)
+    folders = (*builtin_mutators(), *own_folders)
     with private_hypothesis_storage():
         built = build(
             list(found.programs.values()), out, template, folders, progress, users_pack=True
@@ -107,16 +114,19 @@ def make_pack(
         (out / store.JOURNAL_FILE).unlink()
         if is_new:
             out.rmdir()
-    bugs, given_only = 0, []
+    bugs: Counter[str] = Counter()
+    given_only = []
     for entry in entries:
         lock = store.read_lock(out, entry.digest)
-        bugs += 0 if lock.curation else sum(len(member.bugs) for member in lock.members)
+        if not lock.curation:
+            bugs.update(bug.mutator for member in lock.members for bug in member.bugs)
         given_only += [entry.name] * lock.given_only
     failed = [Skip(found.labels[name], why) for name, why in built.failures.items()]
     return Summary(
         splits=Counter(entry.split for entry in entries if entry.split),
         curated=sum(entry.curated is not None for entry in entries),
-        bugs=bugs,
+        bugs=bugs.total(),
+        own_bugs={mutator.name: bugs[mutator.name] for mutator in own},
         frozen=built.frozen,
         given_only=given_only,
         removed=sorted(before - {entry.name for entry in entries}) if entries else [],

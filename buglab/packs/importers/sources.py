@@ -1,5 +1,6 @@
 """Finds the programs in the files and folders that a user names."""
 
+import ast
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,7 @@ from buglab.packs.importers import rows
 from buglab.packs.importers.functions import PythonFile
 from buglab.packs.importers.imported import Imported
 from buglab.packs.importers.linking import Linker, read_python
-from buglab.program import MARKER_LINE
+from buglab.program import MARKER_LINE, NO_MARKER, NO_SPEC
 from buglab.seeding import stable_hash
 
 _SUFFIXES = (".py", *rows.SUFFIXES)
@@ -64,6 +65,22 @@ def without_spec(source: str) -> str:
     return source[: marker.start()] if marker and _SPEC.search(source, marker.end()) else source
 
 
+def _imports_spec(source: str) -> bool:
+    """From the syntax tree, so that nothing runs and a mention in a string does not count."""
+    try:
+        nodes = ast.walk(ast.parse(source)) if "buglab" in source else ()
+    except (SyntaxError, ValueError, MemoryError):
+        return False
+    return any(
+        (
+            f"{node.module}.{alias.name}." if isinstance(node, ast.ImportFrom) else f"{alias.name}."
+        ).startswith("buglab.spec.")
+        for node in nodes
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    )
+
+
 def _is_foreign(folder: Path, ignored: Sequence[Path]) -> bool:
     marks = ("pyvenv.cfg", store.JOURNAL_FILE)
     return (
@@ -108,6 +125,8 @@ def find_programs(files: Sequence[Path], *, seeds: bool) -> Found:
                 raise ProgramError(f"cannot be read: its name must end in {', '.join(_SUFFIXES)}")
             elif (source := read_python(path)) != (code := without_spec(source)) and seeds:
                 found.add(SeedFile(path), str(path))
+            elif seeds and _imports_spec(source):
+                raise ProgramError(NO_SPEC if MARKER_LINE.search(source) else NO_MARKER)
             else:
                 file = PythonFile(code, stem, path, linker)
                 if not file.module.definitions:

@@ -13,7 +13,7 @@ from buglab.generation import load
 from buglab.grading import grade_problem
 from buglab.packs.catalog import open_catalog
 from buglab.training.bulk.pass_rates import Graded, Tally
-from buglab.training.bulk.replies import BadRowError, Line, parse_row, read_lines
+from buglab.training.bulk.replies import FORM, BadRowError, Line, parse_row, read_lines
 from buglab.training.staging import staged
 from buglab.training.workers import IN_PROCESS, Workers
 
@@ -28,6 +28,8 @@ runs into the sandbox's CPU limit."""
 class BadRow(NamedTuple):
     line: int
     why: str
+    advice: str = FORM
+    """For the file as a whole, should none of its rows be graded."""
 
 
 class _GradedRow(NamedTuple):
@@ -53,22 +55,20 @@ def grade_file(
     if out.exists() and out.samefile(replies):
         raise RequestError(f"the reports would replace the replies in {replies}; change --out")
     open_catalog(pack)
-    tally = Tally()
+    tally, advice = Tally(), FORM
     grade_batch = functools.partial(_grade_batch, pack and pack.absolute())
     with staged(out) as file:
         results = workers.map(grade_batch, _batches(read_lines(replies)), _BATCHES_AHEAD)
         for done, row in enumerate(itertools.chain.from_iterable(results), 1):
             if isinstance(row, BadRow):
                 on_bad_row(row)
+                advice = row.advice if advice == FORM else advice
             else:
                 file.write(row.encoded)
                 tally.add(row.problem, row.solved)
             progress(done)
         if not tally.replies:
-            raise RequestError(
-                f"{replies} has no row to grade: it must be UTF-8 text in which each line is a "
-                "JSON object with problem_id and reply"
-            )
+            raise RequestError(f"{replies} has no row to grade: {advice}")
     return tally
 
 
@@ -90,12 +90,22 @@ def _grade_batch(pack: Path | None, lines: list[Line]) -> list[_GradedRow | BadR
     return [_grade_line(pack, line) for line in lines]
 
 
+def _advice_on(unknown_id: str, pack: Path | None) -> str:
+    if pack is not None:
+        return f"its problems are not in {pack}; correct --pack, or leave it out"
+    if unknown_id.strip().startswith("pack-"):
+        return "its problems come from a pack; add --pack DIR"
+    return "its problem ids are unknown"
+
+
 def _grade_line(pack: Path | None, line: Line) -> _GradedRow | BadRow:
     try:
         row = parse_row(line.text)
         problem = load(row.problem_id, pack)
-    except (BadRowError, NotFoundError) as error:
+    except BadRowError as error:
         return BadRow(line.number, str(error))
+    except NotFoundError as error:
+        return BadRow(line.number, str(error), _advice_on(row.problem_id, pack))
     report = grade_problem(problem, row.reply)
     graded = Graded(problem.problem_id, problem.difficulty, problem.category)
     fields = {"line": line.number, **graded._asdict(), **dataclasses.asdict(report)}

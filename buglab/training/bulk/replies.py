@@ -1,5 +1,6 @@
 """Reads a JSON Lines file of replies, so that a bad line costs no other."""
 
+import itertools
 import json
 import reprlib
 from collections.abc import Iterator
@@ -8,7 +9,11 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from buglab.errors import RequestError
+
 MAX_LINE_CHARS = 8 << 20
+TRIAL_LINES = 1000
+FORM = "it must be UTF-8 text in which each line is a JSON object with problem_id and reply"
 
 
 class Line(NamedTuple):
@@ -63,3 +68,17 @@ def parse_row(text: str) -> ReplyRow:
         if fault["type"] == "missing":
             raise BadRowError(f"no {name}; the keys are {reprlib.repr(list(row))}") from None
         raise BadRowError(f"{name} must be text, not {reprlib.repr(row[name])}") from None
+
+
+def require_replies(path: Path) -> None:
+    """Refuse a file that has no row in its first lines. A pipe can be read only once, so passes."""
+    first_fault = None
+    for line in itertools.islice(read_lines(path), TRIAL_LINES) if path.is_file() else ():
+        try:
+            parse_row(line.text)
+        except BadRowError as error:
+            first_fault = first_fault or f"line {line.number}: {error}"
+        else:
+            return
+    if first_fault:
+        raise RequestError(f"{path} is not a JSON Lines file of replies: {FORM} ({first_fault})")

@@ -26,6 +26,7 @@ from buglab.training.curriculum.staged import Stage, staged_shares, tiers_of
 from buglab.training.curriculum.state import FORMAT, Group, State, parse_state
 from buglab.training.curriculum.summary import Row, as_table, summarize
 from buglab.training.staging import staged
+from buglab.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -206,13 +207,15 @@ class Curriculum:
         return as_table(self.rows(by), by)
 
     def __repr__(self) -> str:
-        return f"<Curriculum {self.options.policy}, {self._draws} problems drawn>"
+        return f"<Curriculum {self.options.policy}, {counted(self._draws, 'problem')} drawn>"
 
     def __str__(self) -> str:
         return f"{self._title()}\n\n{self.table('tier')}\n\n{self.table('category')}"
 
     def _title(self) -> str:
-        return f"{self.options.policy.capitalize()} curriculum after {self._draws} problems"
+        return (
+            f"{self.options.policy.capitalize()} curriculum after {counted(self._draws, 'problem')}"
+        )
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """A matplotlib figure of the run, which is also written to `path` if one is given."""

@@ -13,6 +13,7 @@ from buglab import __version__
 from buglab.taxonomy import Category, Difficulty, Source
 from buglab.training.rows import FORMAT_VERSION, Format
 from buglab.training.selection import Selection
+from buglab.wording import counted
 
 _CONTENTS = {
     Format.PROBLEMS: "Each row holds the answer and the hidden tests. Show a model only `prompt`.",
@@ -65,7 +66,8 @@ class Card:
         sections = [
             self._front_matter("test" if is_curated else selection.split),
             f"# BugLab debugging problems ({self.row_format})",
-            f"{self.counts.total()} distinct problems from {len(self.programs)} programs of "
+            f"{counted(self.counts.total(), 'distinct problem')} "
+            f"from {counted(len(self.programs), 'program')} of "
             f"{origin}, in {catalog} {selection.version}. {_CONTENTS[self.row_format]}",
             "## Counts",
             self._table(),

@@ -15,6 +15,8 @@ __all__ = ["CurriculumHook", "RepairEnvironment", "Reward", "dataset", "reward"]
 def __getattr__(name: str) -> object:
     if name != "CurriculumHook":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from buglab.training.trl.hook import CurriculumHook
-
+    try:
+        from buglab.training.trl.hook import CurriculumHook
+    except ModuleNotFoundError as error:
+        raise ImportError(f"`{name}` needs {error.name}: install BugLab's `trl` extra") from error
     return CurriculumHook

@@ -22,7 +22,10 @@ def dataset(
 
     Without a count it holds 1,000 problems, or all the curated ones.
     """
-    from datasets import Dataset
+    try:
+        from datasets import Dataset
+    except ModuleNotFoundError as error:
+        raise ImportError(f"`dataset` needs {error.name}: install BugLab's `trl` extra") from error
 
     selection = Selection(seed, pack=None if pack is None else Path(pack), **filters).pinned()
     if count is None:

@@ -32,7 +32,7 @@ MBPP = {
         "assert set(span([7, 8, 9], [9, 7, 1])) == {7, 9}",
     ],
 }
-DOUBLE = "def double(n: int) -> int:\n    return n * 2\n"
+DOUBLE = "def double(n: int) -> int:\n    'Twice `n`.'\n    return n * 2\n"
 TRIPLE = "def triple(n: int) -> int:\n    return n * 3\n"
 SEED = f"""{DOUBLE}
 # ---- spec ----
@@ -282,3 +282,13 @@ def test_a_seed_file_that_kills_its_process_costs_no_other(tmp_path, monkeypatch
     summary = make_pack([tmp_path / "in"], tmp_path / "out")
     assert buglab.generate(0, pack=tmp_path / "out").title == "Double"
     assert [skip.reason for skip in summary.skipped] == ["could not be frozen: its process died"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"), [("SPEC =", "spec =", "defines no `SPEC"), ("-- spec --", "", "missing")]
+)
+def test_a_misspelt_seed_file_is_skipped_unless_seeds_are_off(tmp_path, old, new, why):
+    path = saved(tmp_path, "m.py", SEED.replace(old, new))
+    found = find_programs([path], seeds=True)
+    assert not found.programs and why in found.skipped[0].reason
+    assert list(find_programs([path], seeds=False).programs) == ["m.double"]

@@ -93,7 +93,7 @@ def test_a_packs_replies_need_that_pack(tmp_path, tiny_pack):
     data = row(problem, problem.reference_code)
     [report], _ = graded(tmp_path, data, pack=tiny_pack)
     assert report["solved"]
-    with pytest.raises(ValueError, match="no row to grade"):
+    with pytest.raises(ValueError, match=r"no row to grade: .* add --pack DIR"):
         graded(tmp_path, data)
     assert json.loads((tmp_path / "out.jsonl").read_text()) == report
 
