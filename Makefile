@@ -47,6 +47,6 @@ $(VENV)/.extras: $(VENV)/.dev
 	touch $@
 
 $(VENV)/.wasm: pyproject.toml constraints.txt | $(BIN)/python
-	$(PIP) --no-deps --editable .
 	$(PIP) pyeryx pyseccomp pydantic numpy pyyaml httpx pytest pytest-xdist
+	$(PIP) --no-deps --editable .
 	touch $@
