@@ -156,6 +156,16 @@ def test_modules_that_load_on_first_use_work(expression, expected):
     assert result(f"def f(): return {expression}") == expected
 
 
+@pytest.mark.parametrize(
+    "source", ["def g(x: Any): pass", "def g() -> Any: pass", "x: Any = 1", "class C:\n    x: Any"]
+)
+def test_an_annotation_needs_its_import_on_every_python(source):
+    program = f"{source}\ndef f(): return 1"
+    assert "NameError" in run(program).load_failure.raised().names
+    for line in ("from typing import Any", "from __future__ import annotations"):
+        assert result(f"{line}\n{program}") == 1
+
+
 @pytest.mark.parametrize("name", ["os", "socket", "numpy", "seed_programs", "buglab"])
 def test_a_refused_import_is_named(name):
     failure = run(f"import {name}\ndef f(): pass").load_failure

@@ -22,7 +22,7 @@ class Bench:
         self.subject = subject
         self.pool = answer_inputs(subject)
         self.large = answer_large(subject)
-        self.trials = Trials(rules_of(subject), self.pool, hasty=not subject.strict)
+        self.trials = Trials(rules_of(subject), self.pool)
         calls = [answered.prepared.call for answered in self.pool]
         covered = coverage.measure(subject.code, subject.entry_point, calls)
         self.selection = Selection(

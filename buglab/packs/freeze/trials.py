@@ -11,7 +11,6 @@ from buglab.packs.freeze.reference import Answered
 from buglab.sandbox import Code, Job, Status
 
 _TRIAL_SECONDS = 1.0
-_HASTY_SECONDS = 0.2
 _UNSTABLE = (Status.OUT_OF_TIME, Status.CRASHED, Status.NOT_COMPILED)
 
 
@@ -21,11 +20,9 @@ class Failures(NamedTuple):
 
 
 class Trials:
-    def __init__(self, rules: Suite, pool: Sequence[Answered], *, hasty: bool = False) -> None:
-        """`hasty` soon gives up a mutant whose endless loop grows slower with every turn."""
+    def __init__(self, rules: Suite, pool: Sequence[Answered]) -> None:
         self.rules = rules
         self.pool = pool
-        self._hang_seconds = _HASTY_SECONDS if hasty else _TRIAL_SECONDS
 
     def failures(
         self, code: Code, entry_point: str, indexes: Sequence[int], alone: bool = True
@@ -58,7 +55,7 @@ class Trials:
         if hung:
             arguments, budget = hung[0].call
             whole = replace(job, calls=[(arguments, 2 * budget)], keep_going=False)
-            confirmation = sandbox.run(replace(whole, cpu_seconds=self._hang_seconds))
+            confirmation = sandbox.run(whole)
             if confirmation.outcomes[0].status is not Status.OUT_OF_STEPS:
                 return None
         if stateful and not all(passed) and not run.load_failure:

@@ -1,6 +1,7 @@
 """The step counter: a tick at every loop turn, call and comprehension item."""
 
 import ast
+import sys
 from collections import defaultdict
 from types import CodeType
 from typing import Any
@@ -43,6 +44,23 @@ def _tick(line: int) -> ast.Call:
     return ast.Call(name, [], [], lineno=line, col_offset=0)
 
 
+def _evaluate_annotations(tree: ast.Module, nodes: NodeIndex) -> None:
+    """As Python did before 3.14, where a name that only an annotation uses must exist too."""
+    futures = (node for node in nodes[ast.ImportFrom] if node.module == "__future__")
+    if any(alias.name == "annotations" for node in futures for alias in node.names):
+        return
+    ignore = ast.parse("lambda *annotations: lambda function: function", mode="eval").body
+    for node in nodes[ast.FunctionDef] + nodes[ast.AsyncFunctionDef]:
+        hints = [*(arg.annotation for arg in index_nodes(node.args)[ast.arg]), node.returns]
+        if any(hints) and not node.type_params:
+            call = ast.Call(ignore, list(filter(None, hints)), [], lineno=node.lineno, col_offset=0)
+            node.decorator_list.append(call)
+    for scope in (tree, *nodes[ast.ClassDef]):
+        for at, node in reversed(list(enumerate(scope.body))):
+            if type(node) is ast.AnnAssign:
+                scope.body.insert(at + 1, ast.copy_location(ast.Expr(node.annotation), node))
+
+
 def compile_counted(tree: ast.Module, nodes: NodeIndex) -> CodeType:
     """Add ticks to `tree`, in place, and compile it. Docstrings and line numbers are kept."""
     for kind in (ast.For, ast.While, ast.AsyncFor, ast.FunctionDef, ast.AsyncFunctionDef):
@@ -56,6 +74,8 @@ def compile_counted(tree: ast.Module, nodes: NodeIndex) -> CodeType:
     for node in nodes[ast.Lambda]:
         both = [_tick(node.lineno), node.body]
         node.body = ast.BoolOp(ast.And(), both, lineno=node.lineno, col_offset=0)
+    if sys.version_info >= (3, 14):
+        _evaluate_annotations(tree, nodes)
     return compile(tree, FILENAME, "exec", dont_inherit=True, optimize=0)
 
 
