@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -243,8 +244,11 @@ def test_the_manifest_agrees_with_the_server(http):
     assert http.get("/metadata").json()["name"] == manifest["name"]
 
 
-def test_openenv_validates_the_folder_and_the_server(server):
-    for target in (["--level", "static", ROOT], ["--url", server]):
+def test_openenv_validates_the_folder_and_the_server(server, tmp_path):
+    # OpenEnv hashes the folder, so it gets one without virtual environments or changing caches.
+    local = shutil.ignore_patterns(".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__")
+    folder = shutil.copytree(ROOT, tmp_path / "project", ignore=local)
+    for target in (["--level", "static", folder], ["--url", server]):
         ended = subprocess.run(
             [Path(sys.executable).with_name("openenv"), "validate", *target],
             capture_output=True,
